@@ -1,0 +1,1 @@
+"""What agents start on their side: the stdio bridge."""

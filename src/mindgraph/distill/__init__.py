@@ -1,0 +1,1 @@
+"""From messages to memories: extract, reconcile, link and assign to projects."""

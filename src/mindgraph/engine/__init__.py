@@ -1,0 +1,1 @@
+"""The owner's operations, its background work and its change events."""

@@ -1,0 +1,1 @@
+"""The embedder, reranker and classifiers: the only model code."""

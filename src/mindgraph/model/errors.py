@@ -1,0 +1,29 @@
+"""Expected failures. Each message is one line that names the cause and, where there is one, the remedy."""
+
+
+class MindGraphError(Exception):
+    """Base of every failure that a front end shows as a sentence and not as a traceback."""
+
+
+class InvalidInputError(MindGraphError):
+    """The caller passed something that cannot be used."""
+
+
+class NotFoundError(MindGraphError):
+    """No record has the given id or name."""
+
+
+class VaultError(MindGraphError):
+    """The profile's secret is missing, wrong or out of reach."""
+
+
+class StoreError(MindGraphError):
+    """The database cannot be opened, read or written."""
+
+
+class ModelUnavailableError(MindGraphError):
+    """A model is neither on disk nor to be downloaded."""
+
+
+class OwnerError(MindGraphError):
+    """The owner process cannot be started or reached."""

@@ -1,0 +1,105 @@
+"""What was said (statements), how statements bear on each other, and what follows (memories)."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    PREFERENCE = "preference"
+    DECISION = "decision"
+    INSIGHT = "insight"
+    PRINCIPLE = "principle"
+    TASK = "task"
+
+
+class Origin(StrEnum):
+    DISTILLED = "distilled"  # found in a message; can be derived again
+    SAVED = "saved"  # a memory file or saved memory of another tool
+    PERSON = "person"
+    AGENT = "agent"
+    IMPORTED = "imported"
+
+
+class Relation(StrEnum):
+    """What a later statement does to an earlier one."""
+
+    SAME = "same"
+    REPLACES = "replaces"
+    CONTRADICTS = "contradicts"
+    EXTENDS = "extends"
+    SUPPORTS = "supports"
+    UNRELATED = "unrelated"
+
+
+class EdgeKind(StrEnum):
+    RELATED = "related"
+    SUPPORTS = "supports"
+    CONTRADICTS = "contradicts"
+    EXTENDS = "extends"
+    PREREQUISITE = "prerequisite"
+    SUPERSEDES = "supersedes"
+
+
+class Ending(StrEnum):
+    """Why a memory's window closed."""
+
+    REPLACED = "replaced"
+    OUTDATED = "outdated"  # the person said so, naming no successor
+    FORGOTTEN = "forgotten"
+    LAPSED = "lapsed"
+    WITHDRAWN = "withdrawn"  # its line left the note that held it
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Something said at one time. It never changes once stored."""
+
+    id: str
+    text: str
+    kind: Kind
+    signal: float  # how much it matters, 0 to 1
+    said_at: datetime
+    origin: Origin
+    project: str | None = None  # id; a distilled statement follows its conversation instead
+    sources: tuple[str, ...] = ()  # message ids
+    lapses_at: datetime | None = None
+    # Statements that arrived already reconciled share a lineage and are not judged against each other.
+    lineage: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    earlier: str
+    later: str
+    relation: Relation
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """A statement with its restatements, the verdicts on them and the person's decisions folded in."""
+
+    id: str
+    text: str
+    kind: Kind
+    signal: float
+    origin: Origin
+    project: str | None  # id
+    valid_from: datetime
+    last_said: datetime
+    mentions: int
+    sources: tuple[str, ...]
+    valid_to: datetime | None = None  # in the future for a memory that is yet to lapse
+    ending: Ending | None = None
+    superseded_by: str | None = None
+    pinned: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    start: str
+    end: str
+    kind: EdgeKind
+    weight: float = 1.0

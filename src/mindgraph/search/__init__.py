@@ -1,0 +1,1 @@
+"""The LanceDB index and ranking."""

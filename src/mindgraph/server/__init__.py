@@ -1,0 +1,1 @@
+"""The owner process: loopback HTTP for MCP and for clients."""

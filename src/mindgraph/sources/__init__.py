@@ -1,0 +1,1 @@
+"""Readers for each format, secret redaction and the folder watcher."""

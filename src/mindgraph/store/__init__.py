@@ -1,0 +1,1 @@
+"""DuckDB and its migrations: the only SQL."""
