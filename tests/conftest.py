@@ -1,0 +1,43 @@
+"""Every test runs in a home of its own, with no keyring. Only the downloaded models are shared."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+_MODELS = os.environ.get("MINDGRAPH_MODELS") or str(Path(__file__).parents[1] / ".models")
+
+
+def isolate(patch, home):
+    for name in list(os.environ):
+        if name.startswith(("XDG_", "MINDGRAPH_", "CLAUDE_", "CODEX_", "CURSOR_", "GEMINI_")):
+            patch.delenv(name)
+    if "XAUTHORITY" not in os.environ and (authority := Path.home() / ".Xauthority").exists():
+        patch.setenv("XAUTHORITY", str(authority))
+    temp = home / "tmp"
+    temp.mkdir(parents=True)
+    for names, value in {
+        ("HOME", "USERPROFILE"): home,
+        ("APPDATA", "LOCALAPPDATA"): home / "AppData",
+        ("TMPDIR", "TEMP", "TMP"): temp,
+        ("MINDGRAPH_HOME",): home / "data",
+        ("MINDGRAPH_MODELS",): _MODELS,
+        ("PYTHON_KEYRING_BACKEND",): "keyring.backends.fail.Keyring",
+    }.items():
+        for name in names:
+            patch.setenv(name, str(value))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    """Covers the fixtures that outlive one test."""
+    with pytest.MonkeyPatch.context() as patch:
+        isolate(patch, tmp_path_factory.mktemp("session-home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    isolate(monkeypatch, folder)
+    return folder
