@@ -67,6 +67,18 @@ class Statement:
     lapses_at: datetime | None = None
     # Statements that arrived already reconciled share a lineage and are not judged against each other.
     lineage: str | None = None
+    speaker: str | None = None
+    conversation: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A statement with what follows for it from its conversation and from the person's decisions."""
+
+    statement: Statement
+    project: str | None  # where it is shown
+    scope: str | None  # the project within which it is true; None if general, or only grouped by likeness
+    withdrawn_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +107,10 @@ class Memory:
     ending: Ending | None = None
     superseded_by: str | None = None
     pinned: bool = False
+    speaker: str | None = None
+
+    def is_current(self, moment: datetime) -> bool:
+        return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,3 +119,19 @@ class Edge:
     end: str
     kind: EdgeKind
     weight: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """A later memory may have replaced an earlier one. Both stand until the person decides."""
+
+    earlier: str
+    later: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Folded:
+    memories: list[Memory]
+    membership: dict[str, str]  # statement to memory
+    disputes: list[Dispute]

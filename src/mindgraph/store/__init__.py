@@ -1,1 +1,94 @@
-"""DuckDB and its migrations: the only SQL."""
+"""DuckDB and its migrations: the only SQL.
+
+Any thread may read. Only the engine's writer thread writes, inside `Store.transaction`.
+"""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from mindgraph.store.conversations import Conversations
+from mindgraph.store.database import Database
+from mindgraph.store.decisions import Decisions
+from mindgraph.store.edges import Edges
+from mindgraph.store.erasure import Erasure
+from mindgraph.store.imports import Bookmarks, Imports
+from mindgraph.store.memories import Memories
+from mindgraph.store.messages import Messages
+from mindgraph.store.migrations import migrate
+from mindgraph.store.pairs import Pairs
+from mindgraph.store.projects import Projects
+from mindgraph.store.settings import Settings
+from mindgraph.store.statements import Statements
+from mindgraph.store.table import Table
+from mindgraph.store.vectors import MessageVectors, StatementVectors
+from mindgraph.vault.sealing import Sealer
+
+_T = TypeVar("_T", bound=Table)
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """What the background work has still to do."""
+
+    distilling: int
+    embedding: int
+    reconciling: int
+
+
+class Store:
+    def __init__(self, path: Path, sealer: Sealer) -> None:
+        self._db = db = Database(path)
+        self._sealer = sealer
+        try:
+            migrate(db)
+        except BaseException:
+            db.close()
+            raise
+        self.settings = self.table(Settings)
+        self.imports = self.table(Imports)
+        self.bookmarks = self.table(Bookmarks)
+        self.projects = self.table(Projects)
+        self.conversations = self.table(Conversations)
+        self.messages = self.table(Messages)
+        self.statements = self.table(Statements)
+        self.message_vectors = self.table(MessageVectors)
+        self.statement_vectors = self.table(StatementVectors)
+        self.pairs = self.table(Pairs)
+        self.decisions = self.table(Decisions)
+        self.memories = self.table(Memories)
+        self.edges = self.table(Edges)
+        self.erasure = Erasure(db)
+
+    def table(self, subject: type[_T]) -> _T:
+        """Access to a subject. Those that one feature alone uses are opened by that feature."""
+        return subject(self._db, self._sealer)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._db.transaction()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def starting_with(self, prefix: str, *, exactly: bool) -> list[tuple[str, str]]:
+        """A few (type, id) whose id begins with `prefix`. A restatement is found as its memory."""
+        match = "{} = $1" if exactly else "starts_with({}, $1)"
+        return self._db.rows(
+            f"""SELECT DISTINCT 'memory', memory FROM members WHERE {match.format("statement")}
+                UNION ALL SELECT 'message', id FROM messages WHERE {match.format("id")}
+                UNION ALL SELECT 'conversation', id FROM conversations WHERE {match.format("id")}
+                LIMIT 3""",
+            prefix,
+        )
+
+    def backlog(self) -> Backlog:
+        (counts,) = self._db.rows(
+            """SELECT m.undistilled, m.unembedded + s.unembedded, s.unlinked + p.unjudged
+               FROM (SELECT count() FILTER (NOT distilled) AS undistilled,
+                            count() FILTER (NOT embedded) AS unembedded FROM messages) m,
+                    (SELECT count() FILTER (NOT embedded) AS unembedded,
+                            count() FILTER (linking <> 'done') AS unlinked FROM statements) s,
+                    (SELECT count(DISTINCT later) AS unjudged FROM pairs WHERE relation IS NULL) p"""
+        )
+        return Backlog(*counts)

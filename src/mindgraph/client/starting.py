@@ -1,0 +1,74 @@
+"""Starting an owner in the background."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from typing import Any
+
+from mindgraph.client.locking import FileLock, is_held
+from mindgraph.model.errors import OwnerError
+from mindgraph.model.places import Profile, models_folder
+from mindgraph.model.private_files import make_private_folder
+
+OWNER_ARGUMENT = "--run-owner"  # how a frozen build, which has no `-m`, is told to be the owner
+
+
+def start_owner(profile: Profile, timeout: float) -> str | None:
+    """Return once an owner holds the profile, with its notice for the person if it has one."""
+    turn = FileLock(profile.folder / "start.lock")
+    try:
+        make_private_folder(profile.folder)
+        if not turn.acquire(timeout):
+            raise OwnerError(f"another MindGraph is still starting: see {profile.log}")
+        if is_held(profile.lock):
+            return None
+        report = _spawn(profile).result(timeout)
+    except TimeoutError:
+        raise OwnerError(f"MindGraph did not start in time: see {profile.log}") from None
+    except OSError as error:
+        raise OwnerError(f"cannot use {profile.folder} ({error.strerror}): check MINDGRAPH_HOME") from None
+    finally:
+        turn.release()
+    if "error" in report:
+        raise OwnerError(report["error"])
+    notice: str | None = report.get("notice")
+    return notice
+
+
+def _spawn(profile: Profile) -> "Future[dict[str, Any]]":
+    # -P keeps the working folder off the import path.
+    arguments = [OWNER_ARGUMENT] if getattr(sys, "frozen", False) else ["-P", "-m", "mindgraph.server"]
+    detached: dict[str, Any] = {"start_new_session": True}
+    if sys.platform == "win32":
+        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    process = subprocess.Popen(
+        [sys.executable, *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd=profile.home.anchor,  # so that it keeps no folder of the caller's busy
+        env={
+            **os.environ,
+            "MINDGRAPH_HOME": str(profile.home),
+            "MINDGRAPH_PROFILE": profile.name,
+            "MINDGRAPH_MODELS": str(models_folder()),
+        },
+        **detached,
+    )
+    report: Future[dict[str, Any]] = Future()
+
+    def listen() -> None:
+        assert process.stdout is not None
+        with process.stdout:
+            line = process.stdout.readline()
+        try:
+            report.set_result(json.loads(line))
+        except ValueError:
+            report.set_result({"error": f"MindGraph stopped while starting: see {profile.log}"})
+        process.wait()  # or it would linger as a zombie under a long-lived client
+
+    threading.Thread(target=listen, daemon=True).start()
+    return report

@@ -1,0 +1,62 @@
+"""The graph between memories: from pairs, replacements, disputes and links given on purpose."""
+
+from collections.abc import Collection, Sequence
+
+from mindgraph.model.memories import Edge, EdgeKind
+from mindgraph.store.database import AMONG
+from mindgraph.store.table import Table
+
+RELATED_SIMILARITY = 0.3
+
+# One edge for each pair of memories: the one that says most. Edges point from the later to the earlier.
+EDGES = f"""
+    WITH said AS (
+        SELECT later AS a, earlier AS b, similarity AS weight,
+               if(relation IN ('extends', 'supports'), relation, 'related') AS kind,
+               if(relation IN ('extends', 'supports'), 3, 5) AS rank
+        FROM pairs WHERE similarity >= {RELATED_SIMILARITY} OR relation IN ('extends', 'supports')
+        UNION ALL SELECT start_id, end_id, 1, kind, if(kind = 'related', 4, 2) FROM links),
+    every AS (
+        SELECT a.memory AS start_id, b.memory AS end_id, weight, kind, rank
+        FROM said JOIN members a ON a.statement = said.a JOIN members b ON b.statement = said.b
+        UNION ALL SELECT superseded_by, id, 1, 'supersedes', 0 FROM memories WHERE superseded_by IS NOT NULL
+        UNION ALL SELECT later, earlier, confidence, 'contradicts', 1 FROM disputes)
+    SELECT start_id, end_id, kind, weight FROM every WHERE start_id <> end_id AND {{condition}}
+    QUALIFY row_number() OVER (
+        PARTITION BY least(start_id, end_id), greatest(start_id, end_id)
+        ORDER BY rank, weight DESC, kind, start_id) = 1"""
+
+
+class Edges(Table):
+    name = "links"
+
+    def link(self, edges: Sequence[Edge]) -> None:
+        self._db.run_with(
+            [{"start_id": edge.start, "end_id": edge.end, "kind": edge.kind} for edge in edges],
+            "INSERT INTO links BY NAME SELECT DISTINCT * FROM batch ANTI JOIN links USING (start_id, end_id, kind)",
+        )
+
+    def all(self) -> list[Edge]:
+        return self._select("true", "start_id, end_id")
+
+    def touching(self, memories: Collection[str]) -> list[Edge]:
+        """The strongest first."""
+        return self._select(f"(start_id {AMONG} OR end_id {AMONG})", "weight DESC, 1, 2", memories, memories)
+
+    def _select(self, condition: str, order: str, *parameters: object) -> list[Edge]:
+        rows = self._db.rows(f"{EDGES.format(condition=condition)} ORDER BY {order}", *parameters)
+        return [Edge(start, end, EdgeKind(kind), weight) for start, end, kind, weight in rows]
+
+    def nearest(self, memories: Collection[str]) -> dict[str, list[str]]:
+        """Each memory's own typed and close neighbours: a cheap part of `touching`, for ranking."""
+        linked: dict[str, list[str]] = {}
+        for a, b in self._db.rows(
+            f"""SELECT later, earlier FROM pairs
+                WHERE later {AMONG} AND (similarity >= 0.5 OR relation IN ('extends', 'supports'))
+                UNION ALL SELECT start_id, end_id FROM links WHERE start_id {AMONG}""",
+            memories,
+            memories,
+        ):
+            linked.setdefault(a, []).append(b)
+            linked.setdefault(b, []).append(a)
+        return linked

@@ -1,0 +1,152 @@
+"""Memories and their disputes. All of it is derived, and is rewritten by each fold."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from mindgraph.model.memories import Dispute, Ending, Folded, Kind, Memory, Origin
+from mindgraph.model.times import from_micros, to_micros
+from mindgraph.store.database import AMONG, micros, moment
+from mindgraph.store.table import Table
+
+_CURRENT = "(valid_to IS NULL OR valid_to > $1)"
+
+
+@dataclass(frozen=True, slots=True)
+class Staleness:
+    """A message stated a memory that has ended, or is the assistant's reply to one that did."""
+
+    message: str
+    memory: str
+    ending: Ending
+    superseded_by: str | None
+    is_reply: bool
+
+
+class Memories(Table):
+    name = "memories"
+
+    def rewrite(self, statements: Collection[str], folded: Folded) -> set[str]:
+        """Replace all that was derived from these statements. Returns the memories that no longer exist."""
+        before = set(self._db.column(f"SELECT memory FROM members WHERE statement {AMONG}", statements))
+        if before:
+            self._db.run(f"DELETE FROM members WHERE statement {AMONG}", statements)
+            self._db.run(f"DELETE FROM memories WHERE id {AMONG}", before)
+            self._db.run(f"DELETE FROM disputes WHERE later {AMONG} OR earlier {AMONG}", before, before)
+        self._db.insert(self.name, [self._row(memory) for memory in folded.memories])
+        self._db.insert("members", [{"statement": s, "memory": m} for s, m in folded.membership.items()])
+        self._db.insert(
+            "disputes",
+            [{"earlier": d.earlier, "later": d.later, "confidence": d.confidence} for d in folded.disputes],
+        )
+        return before - {memory.id for memory in folded.memories}
+
+    def _row(self, memory: Memory) -> dict[str, object]:
+        return {
+            "id": memory.id,
+            "kind": memory.kind,
+            "signal": memory.signal,
+            "origin": memory.origin,
+            "project": memory.project,
+            "valid_from": to_micros(memory.valid_from),
+            "last_said": to_micros(memory.last_said),
+            "mentions": memory.mentions,
+            "valid_to": micros(memory.valid_to),
+            "ending": memory.ending,
+            "superseded_by": memory.superseded_by,
+            "pinned": memory.pinned,
+            "sealed": self._seal(memory.id, [memory.text, memory.speaker, memory.sources]),
+        }
+
+    def get(self, ids: Collection[str]) -> dict[str, Memory]:
+        found = {}
+        for key, kind, signal, origin, project, start, last, mentions, end, ending, *rest in self._db.rows(
+            "SELECT id, kind, signal, origin, project, valid_from, last_said, mentions, valid_to, ending, "
+            f"superseded_by, pinned, sealed FROM memories WHERE id {AMONG}",
+            ids,
+        ):
+            superseded_by, pinned, sealed = rest
+            text, speaker, sources = self._unseal(key, sealed)
+            found[key] = Memory(
+                id=key,
+                text=text,
+                kind=Kind(kind),
+                signal=signal,
+                origin=Origin(origin),
+                project=project,
+                valid_from=from_micros(start),
+                last_said=from_micros(last),
+                mentions=mentions,
+                sources=tuple(sources),
+                valid_to=moment(end),
+                ending=ending and Ending(ending),
+                superseded_by=superseded_by,
+                pinned=pinned,
+                speaker=speaker,
+            )
+        return found
+
+    def ids(self) -> list[str]:
+        """The oldest first."""
+        return self._db.column("SELECT id FROM memories ORDER BY valid_from, id")
+
+    def holding(self, statements: Collection[str]) -> dict[str, str]:
+        """The memory that each statement belongs to."""
+        return dict(
+            self._db.rows(f"SELECT statement, memory FROM members WHERE statement {AMONG}", statements)
+        )
+
+    def statements_of(self, memories: Collection[str]) -> dict[str, str]:
+        """Each statement of these memories, with its memory."""
+        return dict(self._db.rows(f"SELECT statement, memory FROM members WHERE memory {AMONG}", memories))
+
+    def replaced_by(self, memories: Collection[str]) -> list[str]:
+        return self._db.column(
+            f"SELECT id FROM memories WHERE superseded_by {AMONG} ORDER BY valid_from, id", memories
+        )
+
+    def origins(self, memories: Collection[str]) -> dict[str, tuple[str, str]]:
+        """The conversation and source of each memory that was first said in a chat."""
+        rows = self._db.rows(
+            "SELECT s.id, c.id, c.source FROM statements s JOIN conversations c ON c.id = s.conversation "
+            f"WHERE s.id {AMONG}",
+            memories,
+        )
+        return {memory: (conversation, source) for memory, conversation, source in rows}
+
+    def disputes(self, at: datetime, memories: Collection[str] | None = None) -> list[Dispute]:
+        """Those between memories that are both current, the weightiest first."""
+        among = "IN (SELECT unnest($2::VARCHAR[]))"
+        rows = self._db.rows(
+            f"""WITH current AS (FROM memories WHERE valid_from <= $1 AND {_CURRENT})
+                SELECT earlier, later, confidence
+                FROM disputes JOIN current e ON e.id = earlier JOIN current l ON l.id = later
+                WHERE $2::VARCHAR[] IS NULL OR earlier {among} OR later {among}
+                ORDER BY confidence * e.signal * (1 + ln(e.mentions)) DESC, l.valid_from DESC, earlier""",
+            to_micros(at),
+            memories,
+        )
+        return [Dispute(*row) for row in rows]
+
+    def staleness(self, messages: Collection[str], at: datetime) -> list[Staleness]:
+        rows = self._db.rows(
+            f"""WITH asked AS (SELECT id, conversation, position, role FROM messages WHERE id {AMONG}),
+                stating AS (
+                    SELECT id AS asked, id AS message FROM asked
+                    UNION ALL SELECT a.id, p.id FROM asked a JOIN messages p
+                    ON a.role = 'assistant' AND p.conversation = a.conversation AND p.position = a.position - 1)
+                SELECT DISTINCT asked, m.id, ending, superseded_by, asked <> message
+                FROM stating JOIN citations USING (message) JOIN members USING (statement)
+                JOIN memories m ON m.id = members.memory
+                WHERE ending = 'forgotten' OR (ending IN ('replaced', 'outdated') AND valid_to <= ?)""",
+            messages,
+            to_micros(at),
+        )
+        return [Staleness(message, memory, Ending(ending), *rest) for message, memory, ending, *rest in rows]
+
+    def current_by_project(self, at: datetime) -> dict[str | None, int]:
+        return dict(
+            self._db.rows(
+                f"SELECT project, count(*) FROM memories WHERE {_CURRENT} GROUP BY 1", to_micros(at)
+            )
+        )

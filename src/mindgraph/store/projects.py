@@ -1,0 +1,130 @@
+"""Projects and their aliases, and the project that each conversation and statement ends up in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mindgraph.model.projects import Project
+from mindgraph.model.times import now, to_micros
+from mindgraph.store.database import AMONG
+from mindgraph.store.table import Table
+
+_MOVES = """moves AS (SELECT target, arg_max_null(other, decided_at) AS project FROM decisions
+                      WHERE action = 'move' AND NOT undone GROUP BY target)"""
+
+_MOVED_CONVERSATIONS = f"""WITH {_MOVES}
+    SELECT c.id, p.merged_into AS new_project,
+           if(m.target IS NULL AND c.placement = 'similar', NULL, p.merged_into) AS new_scope
+    FROM conversations c LEFT JOIN moves m ON m.target = c.id
+    LEFT JOIN projects p ON p.id = if(m.target IS NULL, c.home, m.project)
+    WHERE c.project IS DISTINCT FROM new_project OR c.scope IS DISTINCT FROM new_scope"""
+
+_MOVED_STATEMENTS = f"""WITH {_MOVES}
+    SELECT s.id, if(m.target IS NULL AND s.home IS NULL, c.project, p.merged_into) AS new_project,
+           if(m.target IS NULL AND s.home IS NULL, c.scope, p.merged_into) AS new_scope,
+           s.scope IS DISTINCT FROM new_scope
+    FROM statements s LEFT JOIN moves m ON m.target = s.id
+    LEFT JOIN conversations c ON c.id = s.conversation
+    LEFT JOIN projects p ON p.id = if(m.target IS NULL, s.home, m.project)
+    WHERE s.project IS DISTINCT FROM new_project OR s.scope IS DISTINCT FROM new_scope"""
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    conversations: list[str]
+    statements: list[str]
+    rescoped: list[str]  # the statements among them that now meet other statements
+
+
+class Projects(Table):
+    name = "projects"
+
+    def all(self) -> dict[str, Project]:
+        """The projects that were not merged away, oldest first, under their present names."""
+        renames = {
+            target: self._sealer.unseal_json(sealed, f"decisions/{decision}")
+            for decision, target, sealed in self._db.rows(
+                "SELECT id, target, sealed FROM decisions WHERE action = 'rename' AND NOT undone "
+                "ORDER BY decided_at"
+            )
+        }
+        rows = self._db.rows(
+            "SELECT id, inferred, sealed FROM projects WHERE merged_into = id ORDER BY created_at, id"
+        )
+        return {
+            project: Project(project, renames.get(project) or self._unseal(project, sealed), inferred)
+            for project, inferred, sealed in rows
+        }
+
+    def create(self, name: str, aliases: Sequence[str], *, inferred: bool = False) -> str:
+        """The id is a keyed hash of the first alias: the same on each machine that shares the secret."""
+        project = self._sealer.fingerprint(f"project/{aliases[0]}")
+        self._db.run(
+            "INSERT OR IGNORE INTO projects VALUES ($1, $2, $3, $4, $1)",
+            project,
+            to_micros(now()),
+            inferred,
+            self._seal(project, name),
+        )
+        self.add_aliases(project, aliases)
+        return project
+
+    def confirm(self, project: str) -> None:
+        """A cluster becomes a project like any other once a source or the person names it."""
+        self._db.run("UPDATE projects SET inferred = false WHERE id = ? AND inferred", project)
+
+    def add_aliases(self, project: str, aliases: Iterable[str]) -> None:
+        for alias in aliases:
+            key = self._sealer.fingerprint(alias)
+            self._db.run(
+                "INSERT OR IGNORE INTO project_aliases VALUES (?, ?, ?)", key, project, self._seal(key, alias)
+            )
+
+    def with_alias(self, alias: str) -> str | None:
+        project: str | None = self._db.value(
+            "SELECT merged_into FROM project_aliases a JOIN projects p ON p.id = a.project WHERE a.id = ?",
+            self._sealer.fingerprint(alias),
+        )
+        return project
+
+    def aliases(self, project: str) -> list[str]:
+        rows = self._db.rows(
+            "SELECT a.id, a.sealed FROM project_aliases a JOIN projects p ON p.id = a.project "
+            "WHERE p.merged_into = ?",
+            project,
+        )
+        return sorted(self._unseal(key, sealed) for key, sealed in rows)
+
+    def drop_unused(self) -> None:
+        unused = self._db.column(
+            """SELECT id FROM projects EXCEPT SELECT home FROM conversations EXCEPT SELECT home FROM statements
+               EXCEPT SELECT unnest([target, other]) FROM decisions"""
+        )
+        self._db.run(f"DELETE FROM project_aliases WHERE project {AMONG}", unused)
+        self._db.run(f"DELETE FROM projects WHERE id {AMONG}", unused)
+
+    def settle(self) -> Moved:
+        """Derive every project column again from homes, moves and merges."""
+        self._settle_merges()
+        conversations = self._apply("conversations", self._db.rows(_MOVED_CONVERSATIONS))
+        rows = self._db.rows(_MOVED_STATEMENTS)
+        return Moved(conversations, self._apply("statements", rows), [row[0] for row in rows if row[3]])
+
+    def _settle_merges(self) -> None:
+        stored = dict(self._db.rows("SELECT id, merged_into FROM projects"))
+        final = {project: project for project in stored}
+        for gone, kept in self._db.rows(
+            "SELECT target, other FROM decisions WHERE action = 'merge' AND NOT undone ORDER BY decided_at"
+        ):
+            final = {p: final[kept] if into == final[gone] else into for p, into in final.items()}
+        self._db.run_with(
+            [{"id": project, "into": into} for project, into in final.items() if stored[project] != into],
+            'UPDATE projects SET merged_into = batch."into" FROM batch WHERE projects.id = batch.id',
+        )
+
+    def _apply(self, table: str, rows: Sequence[Sequence[str | None]]) -> list[str]:
+        self._db.run_with(
+            [{"id": row[0], "project": row[1], "scope": row[2]} for row in rows],
+            f"UPDATE {table} SET project = batch.project, scope = batch.scope "
+            f"FROM batch WHERE {table}.id = batch.id",
+        )
+        return [str(row[0]) for row in rows]

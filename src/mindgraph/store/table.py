@@ -1,0 +1,23 @@
+"""What the store's subjects have in common."""
+
+from typing import Any, ClassVar
+
+from mindgraph.store.database import Database
+from mindgraph.vault.sealing import Sealer
+
+
+class Table:
+    name: ClassVar[str]
+
+    def __init__(self, db: Database, sealer: Sealer) -> None:
+        self._db = db
+        self._sealer = sealer
+
+    def count(self) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM {self.name}"))
+
+    def _seal(self, row_id: str, value: Any) -> bytes:
+        return self._sealer.seal_json(value, f"{self.name}/{row_id}")
+
+    def _unseal(self, row_id: str, sealed: bytes) -> Any:
+        return self._sealer.unseal_json(sealed, f"{self.name}/{row_id}")

@@ -1,0 +1,57 @@
+"""Sealed embeddings. Each row is an int8 matrix with a line per passage."""
+
+from collections.abc import Collection, Mapping
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindgraph.store.database import AMONG
+from mindgraph.store.table import Table
+
+DIMENSIONS = 384
+
+
+class _Vectors(Table):
+    subject: ClassVar[str]
+
+    def pending(self, limit: int) -> list[str]:
+        """What has no vector yet, the newest first."""
+        return self._db.column(
+            f"SELECT id FROM {self.subject} WHERE NOT embedded ORDER BY said_at DESC LIMIT ?", limit
+        )
+
+    def put(self, vectors: Mapping[str, NDArray[np.int8]]) -> list[str]:
+        """Keep the vectors of those that still exist and lack one, and return their ids."""
+        ids = self._db.column(f"SELECT id FROM {self.subject} WHERE NOT embedded AND id {AMONG}", vectors)
+        seal = self._sealer.seal
+        self._db.insert(
+            self.name, [{"id": i, "sealed": seal(vectors[i].tobytes(), f"{self.name}/{i}")} for i in ids]
+        )
+        self._db.run(f"UPDATE {self.subject} SET embedded = true WHERE id {AMONG}", ids)
+        return ids
+
+    def get(self, ids: Collection[str]) -> dict[str, NDArray[np.int8]]:
+        unseal = self._sealer.unseal
+        return {
+            key: np.frombuffer(unseal(sealed, f"{self.name}/{key}"), np.int8).reshape(-1, DIMENSIONS)
+            for key, sealed in self._db.rows(f"SELECT id, sealed FROM {self.name} WHERE id {AMONG}", ids)
+        }
+
+    def discard(self, ids: Collection[str]) -> None:
+        self._db.run(f"DELETE FROM {self.name} WHERE id {AMONG}", ids)
+        self._db.run(f"UPDATE {self.subject} SET embedded = false WHERE id {AMONG}", ids)
+
+    def discard_all(self) -> None:
+        self._db.run(f"DELETE FROM {self.name}")
+        self._db.run(f"UPDATE {self.subject} SET embedded = false")
+
+
+class MessageVectors(_Vectors):
+    name = "message_vectors"
+    subject = "messages"
+
+
+class StatementVectors(_Vectors):
+    name = "statement_vectors"
+    subject = "statements"
