@@ -1,0 +1,98 @@
+"""From a typed message to short statements that stand alone. Thread-safe."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mindgraph.distill.extraction.offers import accepted_option
+from mindgraph.distill.extraction.pasted import typed_passages
+from mindgraph.distill.extraction.wording import standalone
+from mindgraph.language.backbone import in_parallel
+from mindgraph.language.english import is_english
+from mindgraph.language.gate import Gate, Reading, Span
+from mindgraph.model.memories import Kind
+
+__all__ = ["Extract", "Turn", "classify", "extract"]
+
+_WORTH_KEEPING = 0.7
+_MIDDLING_SIGNAL = 0.6
+_SURE_MOMENTARY = 0.6
+# A memory that lapses by mistake is a true one hidden, so the model's word alone is not enough.
+_MOMENT = re.compile(
+    r"\b(today|tonight|tonite|tomorrow|tmrw?|atm|right now|at the moment|just now|all day"
+    r"|(this|the) (morning|afternoon|evening|week|weekend)|for the (day|night)"
+    r"|(un)?till? (mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+    r"|in (an|\w+) (hours?|min(ute)?s?))\b",
+    re.IGNORECASE,
+)
+_LASTING = re.compile(
+    r"\b(as of|from|since|starting|effective) (today|tonight|tomorrow|this)\b|\bfrom now\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    text: str
+    previous: str | None = None  # the assistant's turn before
+
+
+@dataclass(frozen=True, slots=True)
+class Extract:
+    text: str
+    start: int  # with `end`, the span in the message
+    end: int
+    kind: Kind
+    signal: float
+    momentary: bool
+
+
+def extract(gate: Gate, turns: Sequence[Turn]) -> list[list[Extract]]:
+    """For each turn, what is worth keeping, in the order said. Other languages than English give nothing."""
+    return in_parallel(lambda turn: _distinct(_extracts(gate, turn)), turns)
+
+
+def classify(gate: Gate, texts: Sequence[str]) -> list[Extract]:
+    """Kind, signal and momentariness of statements that are stored whole."""
+
+    def whole(text: str) -> Extract:
+        if not is_english(text):
+            return Extract(text, 0, len(text), Kind.FACT, _MIDDLING_SIGNAL, momentary=False)
+        span = gate.describe(text)
+        return Extract(text, 0, len(text), span.kind, span.signal, _is_momentary(span, text))
+
+    return in_parallel(whole, texts)
+
+
+def _extracts(gate: Gate, turn: Turn) -> Iterator[Extract]:
+    for number, (offset, passage) in enumerate(typed_passages(turn.text)):
+        if not is_english(passage):
+            continue
+        reading = gate.read(passage)
+        accepted = None
+        if number == 0 and turn.previous:
+            accepted = accepted_option(gate, turn.previous, passage, reading)
+        if accepted:
+            start, end = offset + accepted.start, offset + accepted.end
+            yield Extract(accepted.text, start, end, Kind.DECISION, _MIDDLING_SIGNAL, momentary=False)
+        yield from _stated(passage, offset, reading, after=accepted.end if accepted else 0)
+
+
+def _stated(passage: str, offset: int, reading: Reading, *, after: int) -> Iterator[Extract]:
+    for span in reading.spans:
+        if span.start < after or span.confidence < _WORTH_KEEPING or span.acceptance > 0.5:
+            continue
+        worded = standalone(passage, span, reading.subjects)
+        if worded and is_english(worded.text):
+            start, end = offset + worded.start, offset + worded.end
+            yield Extract(worded.text, start, end, span.kind, span.signal, _is_momentary(span, worded.text))
+
+
+def _is_momentary(span: Span, text: str) -> bool:
+    return span.momentary > _SURE_MOMENTARY and bool(_MOMENT.search(text)) and not _LASTING.search(text)
+
+
+def _distinct(extracts: Iterator[Extract]) -> list[Extract]:
+    first: dict[str, Extract] = {}
+    for found in extracts:
+        first.setdefault(found.text.casefold(), found)
+    return list(first.values())

@@ -1,0 +1,101 @@
+"""Measures the shipped model, through the product's own code, on the people whom training holds out.
+
+python training/evaluate.py [--misses]
+"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from corpus import LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
+from nearness import nearest
+
+from mindgraph.distill.extraction import Extract, Turn, extract
+from mindgraph.language.gate import KINDS, Gate
+from mindgraph.language.judge import DOUBTFUL_REPLACES, RELATIONS, SURE_REPLACES, SURE_SAME, Judge
+from mindgraph.model.memories import Relation
+
+ACROSS = "X"  # the mark of a near statement from another thread
+
+
+def miss(text: str) -> None:
+    if "--misses" in sys.argv:
+        print(text, file=sys.stderr)
+
+
+def labelled_pairs(person: Person) -> Iterator[tuple[str, str, str]]:
+    for thread in person.threads:
+        yield from ((thread.earlier, text, mark) for mark, text in thread.later)
+        others = [other.earlier for other in person.threads if other is not thread]
+        for text in [text for mark, text in thread.later if mark == "R"][:1]:
+            yield from ((other, text, ACROSS) for other in nearest(text, others, 2))
+
+
+def measure_judge(judge: Judge, held_out: list[Person]) -> None:
+    pairs = [pair for person in held_out for pair in labelled_pairs(person)]
+    verdicts = judge.judge([pair[:2] for pair in pairs])
+    totals = Counter(mark for *_, mark in pairs)
+    columns = RELATION_MARKS + ACROSS
+    print("share of pairs marked".ljust(22), *(f"{mark}:{totals[mark]:<4}" for mark in columns))
+    rows = [(Relation.REPLACES, least) for least in sorted({DOUBTFUL_REPLACES, 0.5, 0.7, SURE_REPLACES, 0.9})]
+    rows += [(Relation.SAME, least) for least in sorted({0.5, SURE_SAME, 0.9})]
+    rows += [(relation, 0.5) for relation in RELATIONS[2:]]
+    for relation, least in rows:
+        hits = Counter(
+            mark for (*_, mark), odds in zip(pairs, verdicts, strict=True) if odds[relation] >= least
+        )
+        print(f"{relation} >= {least}".ljust(22), *(f"{hits[mark] / totals[mark]:.3f} " for mark in columns))
+    for (earlier, later, mark), odds in zip(pairs, verdicts, strict=True):
+        if (odds[Relation.REPLACES] >= 0.5) != (mark == "R"):
+            miss(f"{mark} {odds[Relation.REPLACES]:.2f} {earlier} => {later}")
+
+
+def states(found: Extract, mark: Mark, message: Message) -> bool:
+    """Whether an extract has three quarters of the marked words, or of those of the accepted option."""
+    source = message.typed
+    if mark.letter == "a" and message.previous and message.previous.marks:
+        source, mark = message.previous, message.previous.marks[0]
+    wanted = set(re.findall(r"\w+", source.text[mark.start : mark.end].lower()))
+    return len(wanted & set(re.findall(r"\w+", found.text.lower()))) >= 0.75 * len(wanted)
+
+
+def measure_gate(gate: Gate, held_out: list[Person]) -> None:
+    messages = [message for person in held_out for message in person.messages]
+    turns = [Turn(m.typed.text, m.previous.text if m.previous else None) for m in messages]
+    count: Counter[str] = Counter()
+    for message, extracts in zip(messages, extract(gate, turns), strict=True):
+        useful = set()
+        for mark in (mark for mark in message.typed.marks if mark.letter != "s"):
+            found = next((found for found in extracts if states(found, mark, message)), None)
+            count.update({"facts": 1, "offers": mark.letter == "a", "moments": mark.letter == "m"})
+            if not found:
+                miss(f"missed {message.typed.text[mark.start : mark.end]!r} in {message.typed.text!r}")
+                continue
+            useful.add(found)
+            count.update({"found": 1, "offers found": mark.letter == "a"})
+            count["right kind"] += {"a": "d", "m": "f"}.get(mark.letter, mark.letter) == LABEL_MARKS[
+                KINDS.index(found.kind)
+            ]
+            count["moments found" if mark.letter == "m" else "false moments"] += found.momentary
+        count.update({"extracts": len(extracts), "junk": len(extracts) - len(useful)})
+        for found in set(extracts) - useful:
+            miss(f"junk {found.text!r} in {message.typed.text!r}")
+    print(f"{len(messages)} messages")
+    for part, whole in [
+        ("found", "facts"),
+        ("junk", "extracts"),
+        ("right kind", "found"),
+        ("offers found", "offers"),
+        ("moments found", "moments"),
+        ("false moments", "found"),
+    ]:
+        print(f"{part:<22} {count[part] / count[whole]:.3f} of {count[whole]}")
+
+
+if __name__ == "__main__":
+    held_out = [person for person in people() if person.held_out]
+    print(f"{len(held_out)} people")
+    gate = Gate.load()
+    measure_gate(gate, held_out)
+    measure_judge(Judge.load(), held_out)
