@@ -1,0 +1,111 @@
+"""All that the brain draws, as arrays with a row per memory. It never changes and needs no Qt."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindgraph_desktop.brain import palette
+from mindgraph_desktop.brain.glow import glow_of
+
+GENERAL_ID = ""
+
+_COLUMNS = {
+    "positions": "<f4",
+    "project": "<u2",
+    "kind": "u1",
+    "source": "<u2",
+    "ending": "u1",
+    "valid_from": "<f8",
+    "valid_to": "<f8",
+    "heat": "<f4",
+    "edge_ends": "<i4",
+    "edge_kind": "u1",
+    "edge_weight": "<f4",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SceneProject:
+    id: str  # GENERAL_ID for the memories that have no project
+    name: str
+    colour: str  # "#RRGGBB"
+    count: int
+
+
+class Scene:
+    """Building one is safe on any thread."""
+
+    def __init__(self, reply: Mapping[str, Any]) -> None:
+        column = {name: _unpack(reply["columns"][name], dtype) for name, dtype in _COLUMNS.items()}
+        self.at: float = reply["at"]
+        self.ids: list[str] = reply["ids"]
+        self.count = len(self.ids)
+        self.edge_count: int = reply["edge_count"]  # a large brain draws only the strongest of them
+        self.projects = [
+            SceneProject(p["id"], p["name"], palette.project_colour(p["slot"]), p["count"])
+            for p in reply["projects"]
+        ]
+        self.kinds: list[str] = reply["kinds"]
+        self.sources: list[str] = reply["sources"]
+        self.endings: list[str] = reply["endings"]
+        self.edge_kinds: list[str] = reply["edge_kinds"]
+
+        self.positions = column["positions"].reshape(-1, 3)
+        self.times = column["valid_from"]
+        self.end_times = column["valid_to"]  # infinite while true
+        # These hold indices into the lists above.
+        self.project = column["project"].astype(np.intp)
+        self.kind = column["kind"]
+        self.source = column["source"]
+        self.ending = column["ending"]
+        self.edge_kind = column["edge_kind"]
+        self.edge_ends = column["edge_ends"].reshape(-1, 2).astype(np.intp)
+        self.edge_weight = column["edge_weight"]
+
+        self.project_colours = np.array([palette.rgb(p.colour) for p in self.projects], "f4").reshape(-1, 3)
+        self.colours = self.project_colours[self.project]
+        # A number from 0 to 1 that each memory keeps from scene to scene, for sampling and for ties.
+        self.lot = (np.abs(self.positions.astype("f8")) @ (7919.0, 6007.0, 4999.0) % 1).astype("f4")
+        self.glow = glow_of(column["heat"], self.project, self.lot)
+        self._order = reply["order"]
+        self._rows = {memory: row for row, memory in enumerate(self.ids)}
+
+    @classmethod
+    def from_reply(cls, reply: Mapping[str, Any]) -> "Scene":
+        """From the reply to the `graph` operation."""
+        return cls(reply)
+
+    @classmethod
+    def empty(cls) -> "Scene":
+        lists = ("ids", "projects", "kinds", "sources", "endings", "edge_kinds")
+        columns = dict.fromkeys(_COLUMNS, "")
+        return cls({"at": 0.0, "order": "", "edge_count": 0, "columns": columns} | {n: [] for n in lists})
+
+    def heat_from(self, reply: Mapping[str, Any]) -> NDArray[np.float32] | None:
+        """From the reply to the `heat` operation. None if that was for another scene's memories."""
+        return _unpack(reply["heat"], "<f4") if reply["order"] == self._order else None
+
+    def colour_of(self, project_name: str | None) -> str:
+        """As "#RRGGBB". No project, or an unknown one, has the colour of General."""
+        return next((p.colour for p in self.projects if p.name == project_name), palette.GENERAL)
+
+    def row_of(self, memory: str | None) -> int | None:
+        return None if memory is None else self._rows.get(memory)
+
+    def rows_of(self, memories: Iterable[str]) -> NDArray[np.intp]:
+        """Those that are not in the scene are left out."""
+        rows = self.rows_or_missing(memories)
+        return rows[rows >= 0]
+
+    def rows_or_missing(self, memories: Iterable[str]) -> NDArray[np.intp]:
+        """With -1 for those that are not in the scene."""
+        find = self._rows.get
+        return np.array([find(memory, -1) for memory in memories], np.intp)
+
+
+def _unpack(text: str, dtype: str) -> NDArray[Any]:
+    return np.frombuffer(base64.b64decode(text), dtype)
