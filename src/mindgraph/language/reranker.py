@@ -1,0 +1,70 @@
+"""A cross-encoder that reads a question beside a passage and says how well the one answers the other."""
+
+import os
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from mindgraph.language import bert, hub
+from mindgraph.language.embedder import tokenizable, worker_count
+
+REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_MOST_TOKENS = 192  # of one pair
+
+
+class Reranker:
+    """Safe to share between threads.
+
+    Pairs run one at a time on each worker: nothing is padded, and a score does not depend on the
+    other passages, as it would in a batch that is quantised as a whole.
+    """
+
+    def __init__(self, session: Any, tokenizer: Any) -> None:
+        self._session = session
+        self._tokenizer = tokenizer
+        self._pool = ThreadPoolExecutor(worker_count(), thread_name_prefix="reranker")
+
+    @classmethod
+    def load(cls, progress: hub.DownloadProgress | None = None) -> "Reranker":
+        """Downloads the model if need be. Raises ModelUnavailableError when it cannot be had."""
+        folder = bert.fetch_as_graph(REPOSITORY, progress)
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the runtime is imported
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False
+        with hub.reading(folder):
+            session = onnxruntime.InferenceSession(folder / bert.GRAPH, options, ["CPUExecutionProvider"])
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MOST_TOKENS)
+        return cls(session, tokenizer)
+
+    def score(self, question: str, passages: Sequence[str], *, tokens: int, seconds: float) -> list[float]:
+        """Logits, from about -11 to 11, for as many of the first passages as both budgets allow."""
+        deadline = time.monotonic() + seconds
+        pairs = []
+        for passage in passages:
+            pair = self._tokenizer.encode(tokenizable(question), tokenizable(passage))
+            tokens -= len(pair)
+            if tokens < 0:
+                break
+            pairs.append(pair)
+        logits = self._pool.map(lambda pair: self._run(pair) if time.monotonic() < deadline else None, pairs)
+        return [logit for logit in takewhile(lambda logit: logit is not None, logits) if logit is not None]
+
+    def _run(self, pair: Any) -> float:
+        inputs = {
+            "input_ids": pair.ids,
+            "attention_mask": pair.attention_mask,
+            "token_type_ids": pair.type_ids,
+        }
+        (logits,) = self._session.run(None, {name: np.array([row], np.int64) for name, row in inputs.items()})
+        return float(logits.item())

@@ -1,0 +1,88 @@
+"""Gathers the passages worth scoring from a shelf's tables."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindgraph.model.times import to_micros
+from mindgraph.search.columns import Numbers
+from mindgraph.search.queries import Query
+from mindgraph.search.question import Question
+from mindgraph.search.shelf import Shelf
+from mindgraph.search.tables import Segment
+
+_BY_KEYWORD = 100  # from each table
+_BY_MEANING = 200  # more, since sign bits are coarse
+_FEW_ROWS = 1_000  # so few are scored outright, however the tables would rank them
+
+
+class Candidates:
+    """Starts the tables' searches when made, so that those of two shelves overlap."""
+
+    def __init__(self, shelf: Shelf, query: Query, question: Question, pool: Executor) -> None:
+        self.shelf = shelf
+        self.visible = shelf.visible(query)
+        self._found: list[Numbers] = []
+        self._searches: list[Future[Numbers]] = []
+        count = np.count_nonzero(self.visible)
+        if count <= _FEW_ROWS and count * 2 < len(self.visible):
+            self._take_all(self.visible)
+            return
+        if not count:
+            return
+        self._share = count / len(self.visible)
+        if question.vector is not None:
+            segments, waiting = shelf.vectors.tables.state
+            self._found.append(waiting)
+            for segment in segments:
+                wanted = max(_BY_MEANING, query.limit * 2)
+                search = partial(segment.near, question.vector)
+                self._searches.append(pool.submit(self._widening, search, segment, wanted))
+        if len(terms := question.terms[question.known]):
+            segments, waiting = shelf.keywords.tables.state
+            self._found.append(waiting)
+            for segment in segments:
+                wanted = max(_BY_KEYWORD, query.limit * 2)
+                self._searches.append(
+                    pool.submit(self._widening, partial(segment.with_terms, terms), segment, wanted)
+                )
+        self._take_favoured(query, question)
+
+    def passages(self) -> Numbers:
+        found = [np.empty(0, np.int64), *self._found, *(search.result() for search in self._searches)]
+        return self._seen(np.unique(np.concatenate(found)))
+
+    def may_see(self, rows: Numbers) -> NDArray[np.bool_]:
+        """False also for NO_ROW, and for rows that came after the search began."""
+        seen: NDArray[np.bool_] = (rows >= 0) & (rows < len(self.visible))
+        seen[seen] = self.visible[rows[seen]]
+        return seen
+
+    def _seen(self, passages: Numbers) -> Numbers:
+        return np.asarray(passages[self.may_see(self.shelf.owner.values[passages])])
+
+    def _widening(self, search: Callable[[int], Numbers], segment: Segment, wanted: int) -> Numbers:
+        """The tables know nothing of filters, so ask for more until enough pass them."""
+        limit = int(wanted / self._share)
+        while True:
+            found = search(min(limit, len(segment.passages)))
+            seen = self._seen(found)
+            if len(found) < limit or len(seen) * 2 >= wanted:
+                return seen[:wanted]
+            limit *= 8
+
+    def _take_favoured(self, query: Query, question: Question) -> None:
+        """A small project or a short period could be crowded out of the tables' answers."""
+        size = len(self.visible)
+        if query.boost_project is not None:
+            self._take_all(self.visible & self.shelf.labelled("project", query.boost_project, size))
+        at = self.shelf.at.values[:size]
+        for period in question.periods[:2]:
+            self._take_all(self.visible & (at >= to_micros(period.start)) & (at < to_micros(period.end)))
+
+    def _take_all(self, rows: NDArray[np.bool_]) -> None:
+        if np.count_nonzero(rows) <= _FEW_ROWS:
+            self._found.append(self.shelf.passages(np.flatnonzero(rows))[0])

@@ -1,0 +1,74 @@
+"""The search index: held in memory only, and filled from the store at each start."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindgraph.search.candidates import Candidates
+from mindgraph.search.entries import Entry, EntryType
+from mindgraph.search.queries import Context, Hit, Query
+from mindgraph.search.question import read_question
+from mindgraph.search.ranking import rank
+from mindgraph.search.reranking import rerank
+from mindgraph.search.results import choose
+from mindgraph.search.shelf import Shelf
+from mindgraph.search.vectors import Vectors
+
+__all__ = ["Context", "Hit", "Index", "Query"]
+
+_SCOPES: dict[str, tuple[EntryType, ...]] = {
+    "all": ("memory", "message"),
+    "memories": ("memory",),
+    "messages": ("message",),
+}
+
+
+class Index:
+    """Writes take turns. Searches wait neither for them nor for each other."""
+
+    def __init__(self) -> None:
+        self._shelves = {type: Shelf(type) for type in _SCOPES["all"]}
+        self._writing = threading.Lock()
+        self._pool = ThreadPoolExecutor(4, thread_name_prefix="index-search")
+
+    def put(self, entries: Iterable[Entry]) -> None:
+        """Adds or replaces. An entry whose text is unchanged keeps its vectors."""
+        latest: dict[EntryType, dict[str, Entry]] = {}
+        for entry in entries:
+            latest.setdefault(entry.type, {})[entry.id] = entry
+        with self._writing:
+            for type, by_id in latest.items():
+                self._shelves[type].put(list(by_id.values()))
+
+    def put_vectors(self, type: EntryType, vectors: Mapping[str, NDArray[np.int8]]) -> None:
+        """A row for each of an entry's passages.
+
+        Embedding runs behind the writes, so vectors that fit no entry any more are passed over.
+        """
+        with self._writing:
+            self._shelves[type].put_vectors(vectors)
+
+    def clear_vectors(self) -> None:
+        with self._writing:
+            for shelf in self._shelves.values():
+                shelf.vectors = Vectors()
+
+    def remove(self, type: EntryType, ids: Iterable[str]) -> None:
+        with self._writing:
+            self._shelves[type].remove(ids)
+
+    def search(self, query: Query, context: Context) -> list[Hit]:
+        """The best hits first, or none if nothing bears on the question."""
+        shelves = [shelf for type in _SCOPES[query.scope] if (shelf := self._shelves[type]).size]
+        if not shelves or query.limit < 1 or not query.text.strip():
+            return []
+        question = read_question(query, shelves, context.embedder)
+        gathered = [Candidates(shelf, query, question, self._pool) for shelf in shelves]
+        matches = [match for candidates in gathered for match in rank(candidates, query, question, context)]
+        matches.sort(key=lambda match: -match.score)
+        if query.rerank and context.reranker:
+            matches = rerank(matches, question, context.reranker, context)
+        return choose(matches, question, query.limit)

@@ -1,0 +1,134 @@
+"""The LanceDB tables, at memory://, that find candidate passages by keyword and by meaning."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from mindgraph.search.columns import Numbers
+
+_MOST_WAITING = 128
+_MOST_SEGMENTS = 8  # beyond this, merging no longer waits for a pause in the writes
+_PAUSE_SECONDS = 1.0
+_MERGE_RATIO = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Segment:
+    table: Any
+    passages: Numbers  # by LanceDB's row id
+
+    def with_terms(self, terms: Numbers, limit: int) -> Numbers:
+        search = self.table.search(" ".join(map(str, terms)), query_type="fts", fts_columns="terms")
+        return self._found(search.select(["_score"]), limit)
+
+    def near(self, vector: NDArray[np.int8], limit: int) -> Numbers:
+        search = self.table.search(sign_bits(vector), vector_column_name="code").distance_type("hamming")
+        return self._found(search.select(["_distance"]), limit)
+
+    def _found(self, search: Any, limit: int) -> Numbers:
+        rows = search.with_row_id(True).limit(limit).to_arrow()["_rowid"]
+        return np.asarray(self.passages[rows.to_numpy()])
+
+
+class Segments:
+    """Tables that never change once built, since adding to an indexed table rewrites it.
+
+    The newest few passages wait outside any table and are candidates for every search. A thread
+    merges small tables into larger ones. Each table has its own connection, and so is freed when
+    the last search lets go of it.
+    """
+
+    def __init__(
+        self, build: Callable[[Numbers], Any], alive: Callable[[Numbers], Numbers], largest: int
+    ) -> None:
+        self._build = build
+        self._alive = alive
+        self._largest = largest
+        self._lock = threading.Lock()
+        self._merging = False
+        self._last_built = 0.0
+        self.state: tuple[tuple[Segment, ...], Numbers] = ((), np.empty(0, np.int32))  # built, waiting
+
+    def add(self, passages: Numbers) -> None:
+        """For the one writer."""
+        waiting = np.concatenate([self.state[1], passages], dtype=np.int32)
+        built = []
+        if len(waiting) > _MOST_WAITING:
+            built, waiting = [Segment(self._build(waiting), waiting)], waiting[:0]
+            self._last_built = time.monotonic()
+        with self._lock:
+            self.state = ((*self.state[0], *built), waiting)
+            if built and not self._merging and self._mergeable():
+                self._merging = True
+                threading.Thread(target=self._merge, name="index-merge", daemon=True).start()
+
+    def _mergeable(self) -> list[Segment]:
+        """The smallest segments, up to the last that is not far larger than those before it."""
+        segments = sorted(self.state[0], key=lambda segment: len(segment.passages))
+        total = count = 0
+        for n, segment in enumerate(segments):
+            size = len(segment.passages)
+            if total + size > self._largest:
+                break
+            if size <= total * _MERGE_RATIO:
+                count = n + 1
+            total += size
+        return segments[:count]
+
+    def _merge(self) -> None:
+        while True:
+            with self._lock:
+                old = self._mergeable()
+                if not old:
+                    self._merging = False
+                    return
+            if len(old) <= _MOST_SEGMENTS and time.monotonic() < self._last_built + _PAUSE_SECONDS:
+                time.sleep(_PAUSE_SECONDS / 10)
+                continue
+            passages = self._alive(np.concatenate([segment.passages for segment in old]))
+            merged = [Segment(self._build(passages), passages)] if len(passages) else []
+            with self._lock:
+                kept = [segment for segment in self.state[0] if segment not in old]
+                self.state = ((*kept, *merged), self.state[1])
+
+
+def sign_bits(vectors: NDArray[np.int8]) -> NDArray[np.uint8]:
+    return np.packbits(vectors > 0, axis=-1)
+
+
+def keyword_table(terms: Numbers, lengths: Numbers) -> Any:
+    """A row for each passage, whose terms lie end to end in `terms`."""
+    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    texts = pc.binary_join(pa.ListArray.from_arrays(offsets, pa.array(terms).cast(pa.string())), " ")
+    table = _table(pa.table({"terms": texts}))
+    from lancedb.index import FTS
+
+    as_given = FTS(
+        base_tokenizer="whitespace",
+        lower_case=False,
+        stem=False,
+        remove_stop_words=False,
+        ascii_folding=False,
+    )
+    table.create_index("terms", config=as_given)
+    return table
+
+
+def code_table(codes: NDArray[np.uint8]) -> Any:
+    """Scanned in full: building a vector index would spill to the temp folder."""
+    return _table(pa.table({"code": pa.FixedSizeListArray.from_arrays(codes.ravel(), codes.shape[1])}))
+
+
+def _table(data: pa.Table) -> Any:
+    os.environ.setdefault("LANCE_DEFAULT_BATCH_SIZE", "32768")
+    import lancedb  # slow to import, and a new profile has no need of it yet
+
+    return lancedb.connect("memory://").create_table("passages", data)
