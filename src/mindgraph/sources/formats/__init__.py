@@ -1,0 +1,40 @@
+"""One file for each format. The first in this list that recognises a file reads it."""
+
+from mindgraph.sources.formats import (
+    chatgpt,
+    claude,
+    claude_code,
+    claude_code_memory,
+    claude_instructions,
+    claude_memories,
+    claude_projects,
+    codex,
+    cursor_database,
+    cursor_text,
+    cursor_transcripts,
+    gemini_cli,
+    gemini_takeout,
+    mindgraph_lines,
+    notes,
+)
+
+FORMATS = (
+    cursor_database.FORMAT,
+    mindgraph_lines.FORMAT,
+    claude.FORMAT,
+    chatgpt.FORMAT,
+    claude_projects.FORMAT,
+    claude_memories.FORMAT,
+    gemini_cli.SNAPSHOT_FORMAT,
+    gemini_cli.LOG_FORMAT,
+    codex.FORMAT,
+    claude_code.FORMAT,
+    cursor_transcripts.FORMAT,
+    gemini_takeout.JSON_FORMAT,
+    gemini_takeout.HTML_FORMAT,
+    cursor_text.MARKDOWN_FORMAT,
+    cursor_text.TRANSCRIPT_FORMAT,
+    claude_instructions.FORMAT,
+    claude_code_memory.FORMAT,
+    notes.FORMAT,
+)
