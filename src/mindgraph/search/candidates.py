@@ -11,11 +11,12 @@ from mindgraph.model.times import to_micros
 from mindgraph.search.columns import Numbers
 from mindgraph.search.queries import Query
 from mindgraph.search.question import Question
-from mindgraph.search.shelf import Shelf
+from mindgraph.search.shelf import NO_ROW, Shelf
 from mindgraph.search.tables import Segment
 
 _BY_KEYWORD = 100  # from each table
 _BY_MEANING = 200  # more, since sign bits are coarse
+_LONGEST_LINEAGE = 50
 _FEW_ROWS = 1_000  # so few are scored outright, however the tables would rank them
 
 
@@ -24,16 +25,16 @@ class Candidates:
 
     def __init__(self, shelf: Shelf, query: Query, question: Question, pool: Executor) -> None:
         self.shelf = shelf
-        self.visible = shelf.visible(query)
+        self._visible, self._matchable = shelf.visibility(query)
         self._found: list[Numbers] = []
         self._searches: list[Future[Numbers]] = []
-        count = np.count_nonzero(self.visible)
-        if count <= _FEW_ROWS and count * 2 < len(self.visible):
-            self._take_all(self.visible)
+        count = np.count_nonzero(self._matchable)
+        if count <= _FEW_ROWS and count * 2 < len(self._matchable):
+            self._take_all(self._matchable)
             return
         if not count:
             return
-        self._share = count / len(self.visible)
+        self._share = count / len(self._matchable)
         if question.vector is not None:
             segments, waiting = shelf.vectors.tables.state
             self._found.append(waiting)
@@ -56,13 +57,20 @@ class Candidates:
         return self._seen(np.unique(np.concatenate(found)))
 
     def may_see(self, rows: Numbers) -> NDArray[np.bool_]:
-        """False also for NO_ROW, and for rows that came after the search began."""
-        seen: NDArray[np.bool_] = (rows >= 0) & (rows < len(self.visible))
-        seen[seen] = self.visible[rows[seen]]
-        return seen
+        return _look_up(self._visible, rows)
+
+    def heir(self, row: int) -> int:
+        """The visible memory that stands in the place of a superseded one, or NO_ROW."""
+        for _ in range(_LONGEST_LINEAGE):
+            row = self.shelf.rows.get(self.shelf.successors[row] or "", NO_ROW)
+            if not 0 <= row < len(self._visible):
+                break
+            if self._visible[row]:
+                return row
+        return NO_ROW
 
     def _seen(self, passages: Numbers) -> Numbers:
-        return np.asarray(passages[self.may_see(self.shelf.owner.values[passages])])
+        return np.asarray(passages[_look_up(self._matchable, self.shelf.owner.values[passages])])
 
     def _widening(self, search: Callable[[int], Numbers], segment: Segment, wanted: int) -> Numbers:
         """The tables know nothing of filters, so ask for more until enough pass them."""
@@ -76,13 +84,20 @@ class Candidates:
 
     def _take_favoured(self, query: Query, question: Question) -> None:
         """A small project or a short period could be crowded out of the tables' answers."""
-        size = len(self.visible)
+        size = len(self._matchable)
         if query.boost_project is not None:
-            self._take_all(self.visible & self.shelf.labelled("project", query.boost_project, size))
+            self._take_all(self._matchable & self.shelf.labelled("project", query.boost_project, size))
         at = self.shelf.at.values[:size]
         for period in question.periods[:2]:
-            self._take_all(self.visible & (at >= to_micros(period.start)) & (at < to_micros(period.end)))
+            self._take_all(self._matchable & (at >= to_micros(period.start)) & (at < to_micros(period.end)))
 
     def _take_all(self, rows: NDArray[np.bool_]) -> None:
         if np.count_nonzero(rows) <= _FEW_ROWS:
             self._found.append(self.shelf.passages(np.flatnonzero(rows))[0])
+
+
+def _look_up(mask: NDArray[np.bool_], rows: Numbers) -> NDArray[np.bool_]:
+    """False also for NO_ROW, and for rows that came after the search began."""
+    found: NDArray[np.bool_] = (rows >= 0) & (rows < len(mask))
+    found[found] = mask[rows[found]]
+    return found

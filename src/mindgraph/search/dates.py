@@ -10,10 +10,8 @@ from dateutil.relativedelta import relativedelta
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # northern
-_COUNTS = {
-    **{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7},
-    **{"eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "couple of": 2, "few": 3},
-}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a": 1, "couple of": 2, "few": 3} | {word: n for n, word in enumerate(_NUMBERS, 1)}
 _UNITS = {
     "day": relativedelta(days=1),
     "week": relativedelta(weeks=1),
@@ -32,7 +30,8 @@ _PIECES = {
     "unit": rf"(?P<unit>{'|'.join(_UNITS)})",
     "season": rf"(?P<season>{'|'.join(_SEASONS)})",
     "weekday": rf"(?P<weekday>{'|'.join(_WEEKDAYS)})",
-    "lead": r"(?:(?P<which>last|this)|in|during|since|from|before|after|until|of|early|late|mid)[ -](?:the )?",
+    "lead": r"(?:(?P<which>last|this)|in|during|since|from|before|after|until|of|early|late|mid)"
+    r"[ -](?:the )?",
 }
 _OPEN_ENDED = re.compile(r"\b(since|after|before|until) (?:the )?$")
 

@@ -11,6 +11,11 @@ yours yourself
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
+# They frame a question and are no part of its subject: "what did I say about…".
+FRAMING_WORDS = (
+    "say tell talk discuss mention chat ask remember recall remind anything something happen please"
+)
+
 # A question has "what did I buy" where its answer has "I bought".
 _IRREGULAR = """
 become became|begin began begun|break broke broken|bring brought|build built|buy bought|catch caught

@@ -33,6 +33,7 @@ class Entry:
     valid_to: datetime | None = None
     forgotten: bool = False
     cites: tuple[str, ...] = ()  # the messages that a memory came from
+    superseded_by: str | None = None  # the memory that answers in this one's place from `valid_to` on
 
 
 def passages(text: str) -> list[str]:

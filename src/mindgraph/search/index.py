@@ -11,7 +11,7 @@ from mindgraph.search.candidates import Candidates
 from mindgraph.search.entries import Entry, EntryType
 from mindgraph.search.queries import Context, Hit, Query
 from mindgraph.search.question import read_question
-from mindgraph.search.ranking import rank
+from mindgraph.search.ranking import Ranking
 from mindgraph.search.reranking import rerank
 from mindgraph.search.results import choose
 from mindgraph.search.shelf import Shelf
@@ -67,8 +67,11 @@ class Index:
             return []
         question = read_question(query, shelves, context.embedder)
         gathered = [Candidates(shelf, query, question, self._pool) for shelf in shelves]
-        matches = [match for candidates in gathered for match in rank(candidates, query, question, context)]
+        matches = [
+            match
+            for candidates in gathered
+            for match in Ranking(candidates, query, question).matches(context)
+        ]
         matches.sort(key=lambda match: -match.score)
-        if query.rerank and context.reranker:
-            matches = rerank(matches, question, context.reranker, context)
+        matches = rerank(matches, question, context, context.reranker if query.rerank else None)
         return choose(matches, question, query.limit)

@@ -47,6 +47,11 @@ class Keywords:
         """How many passages hold each term."""
         return np.asarray(self._holders[terms % _BUCKETS])
 
+    def length(self, starts: Numbers, ends: Numbers) -> Numbers:
+        """How many terms each range of passages holds."""
+        bounds = self._bounds.values
+        return np.asarray(bounds[ends] - bounds[starts])
+
     def matches(self, passages: Numbers, terms: Numbers) -> Scores:
         """BM25's weight for each passage and each of the sorted `terms`: 1 for a usual single mention."""
         if not len(terms):

@@ -1,7 +1,7 @@
-"""What a query's text asks for: terms, identifiers, periods, speakers and a meaning."""
+"""What a query's text asks for: terms, identifiers, names, periods, speakers and a meaning."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mindgraph.language.embedder import Embedder
 from mindgraph.search.columns import Numbers, Scores
 from mindgraph.search.dates import Period, read_periods
+from mindgraph.search.english import FRAMING_WORDS
 from mindgraph.search.queries import Query
 from mindgraph.search.shelf import Shelf
 from mindgraph.search.words import identifiers, terms
@@ -17,47 +18,64 @@ from mindgraph.search.words import identifiers, terms
 _MOST_CHARACTERS = 4_000
 _MOST_TERMS = 32  # the rarest, when a whole prompt is the question
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w-]+")  # capitalised, and not for opening a sentence
+_FRAMING = frozenset(terms(FRAMING_WORDS))
+_DOING = frozenset(terms("work learn decide go on"))
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     text: str
     terms: Numbers  # sorted
-    rarity: Scores  # BM25's inverse document frequency of each term
+    weights: Scores  # each term's share of the question, by its rarity
     known: NDArray[np.bool_]  # which terms some passage holds
     exact: NDArray[np.bool_]  # which are identifiers
     names: NDArray[np.bool_]
     periods: list[Period]
-    speakers: list[int]  # codes on the shelf of messages
+    only_when: bool  # it has a period and no subject: "what did we discuss yesterday?"
+    only_code: bool  # it is one identifier
+    speakers: list[str]
     vector: NDArray[np.int8] | None
 
 
 def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | None) -> Question:
     text = query.text.strip()[:_MOST_CHARACTERS]
     periods, undated = read_periods(text, query.as_of)
+    speakers, meaning = _in_first_person(
+        undated, {name for shelf in shelves for name in shelf.speakers.values()}
+    )
     asked = set(terms(text))
-    speakers = {code: name for shelf in shelves for code, name in _named(shelf, asked).items()}
-    asked = asked.difference(*speakers.values()) or asked
-    numbers = np.array(sorted(asked), np.uint32)
+    numbers = np.array(sorted(asked - _FRAMING or asked), np.uint32)
     holders = np.sum([shelf.keywords.holders(numbers) for shelf in shelves], axis=0)
-    exact = np.isin(numbers, identifiers(text))
+    exact = np.isin(numbers, identifiers(undated))
     kept = np.sort(np.lexsort((holders, ~exact, holders == 0))[:_MOST_TERMS])
-    numbers, holders = numbers[kept], holders[kept]
+    numbers, holders, exact = numbers[kept], holders[kept], exact[kept]
     passages = sum(shelf.keywords.count for shelf in shelves)
+    rarity = np.log1p((np.maximum(passages - holders, 0) + 0.5) / (holders + 0.5))
     return Question(
         text=text,
         terms=numbers,
-        rarity=np.log1p((np.maximum(passages - holders, 0) + 0.5) / (holders + 0.5)),
+        weights=rarity / (rarity.sum() or 1),
         known=holders > 0,
-        exact=exact[kept],
-        names=np.isin(numbers, terms(" ".join(_NAME.findall(undated)))),
+        exact=exact,
+        names=np.isin(numbers, terms(" ".join(_NAME.findall(meaning)))),
         periods=periods,
-        speakers=list(speakers),
-        vector=embedder.embed([text])[0] if embedder else None,
+        only_when=bool(periods) and set(terms(meaning)) <= _FRAMING | _DOING,
+        only_code=bool(exact.any()) and len(text.split()) == 1 and text.isascii(),
+        speakers=speakers,
+        vector=embedder.embed([meaning or text])[0] if embedder else None,
     )
 
 
-def _named(shelf: Shelf, asked: set[int]) -> Mapping[int, set[int]]:
-    """The terms of those speakers' names that the question uses."""
-    speakers = shelf.speakers if shelf.type == "message" else {}
-    return {code: used for code, name in speakers.items() if (used := asked.intersection(terms(name)))}
+def _in_first_person(text: str, known: Iterable[str]) -> tuple[list[str], str]:
+    """The speakers named, and the text as they would put it: people do not call themselves by name."""
+    lowered = text.lower()
+    speakers, reworded = [], text
+    for name in sorted(known):
+        first = name.strip().partition(" ")[0]
+        if not terms(first) or first.lower() not in lowered:
+            continue
+        pattern = re.compile(rf"\b(?:{re.escape(name)}|{re.escape(first)})(['’]s)?\b", re.IGNORECASE)
+        if pattern.search(text):
+            speakers.append(name)
+            reworded = pattern.sub(lambda match: "my" if match[1] else "I", reworded)
+    return speakers, reworded if terms(reworded) else text

@@ -11,19 +11,19 @@ from mindgraph.search.queries import Context, Query
 from mindgraph.search.question import Question
 from mindgraph.search.shelf import NO_ROW, Shelf
 
-# Weights, in units of cosine.
-KEYWORDS = 0.6
-IDENTIFIER = 1.0
-PREVIOUS_TURN = 0.3
-NEXT_TURN = 0.2
-CONVERSATION = 0.3
-SPEAKER = 0.3
-PERIOD = 0.3
-PROJECT = 0.2
-LINK = 0.2
-MEMORY = 0.1
+# Weights, in units of cosine. docs/recall.md explains each.
+_KEYWORDS = {"message": 0.4, "memory": 0.2}  # in one short sentence, a shared word proves less
+_IDENTIFIER = 1.0
+_NAME = {"message": 0.0, "memory": 0.2}
+_OWN_TURN, _PREVIOUS_TURN, _NEXT_TURN, _CONVERSATION = 0.5, 0.15, 0.1, 0.25
+_SUBSTANCE = 0.1
+_SPEAKER = 0.15
+_PERIOD = 0.25
+_PROJECT = 0.4
+_LINK = 0.25
 
-_HEAD = 60  # entries whose neighbours are looked at
+_SUBSTANTIAL_TERMS = 20
+_HEAD = 60  # entries whose surroundings are looked at
 _LINKING = 3  # memories whose links are followed
 _MOST_LINKS = 20
 _TOLD_LATER_DAYS = 7  # people tell of a thing in the days after it
@@ -36,7 +36,7 @@ class Match:
     shelf: Shelf
     row: int
     passage: int
-    previous: int  # the last passage of the turn before, or NO_ROW
+    lead_in: int  # the passage to read before it, of the previous turn or a replaced memory; or NO_ROW
     score: float
     cosine: float  # NaN without vectors
     coverage: float  # the share of the question's terms that it holds, by rarity
@@ -64,96 +64,143 @@ class _Scored:
         return np.where(self.rows[places] == rows, self.own[places], 0)
 
 
-def rank(candidates: Candidates, query: Query, question: Question, context: Context) -> list[Match]:
-    shelf = candidates.shelf
-    passages = candidates.passages()
-    if not len(passages):
-        return []
-    first = _score(shelf, passages, question)
-    order = np.argsort(-(first.own + _favour(shelf, first, query, question)), kind="stable")
-    most = max(_HEAD, query.limit * 2)
-    head = first.rows[order[:most]]
-    if shelf.type == "message":
-        scored, support = _with_neighbours(candidates, head, question)
-    else:
-        scored, support = _with_links(candidates, head, question, context)
-    scores = scored.own + support + _favour(shelf, scored, query, question)
-    coverage = (scored.held > 0) @ question.rarity / (question.rarity.sum() or 1)
-    exact = scored.held[:, question.exact].any(axis=1)
-    timely = _timeliness(shelf, scored.rows, question) >= 1
-    before = shelf.before.values[scored.rows]
-    previous = np.where(candidates.may_see(before), shelf.last_passage(before), NO_ROW)
-    best = np.lexsort((-shelf.at.values[scored.rows], -scores))[:most]
-    columns = (scored.rows, scored.passages, previous, scores, scored.cosine, coverage, exact, timely)
-    return [
-        Match(shelf, *values) for values in zip(*(column[best].tolist() for column in columns), strict=True)
-    ]
+class Ranking:
+    def __init__(self, candidates: Candidates, query: Query, question: Question) -> None:
+        self._candidates = candidates
+        self._shelf = candidates.shelf
+        self._query = query
+        self._question = question
+        self._most = max(_HEAD, query.limit * 2)
 
+    def matches(self, context: Context) -> list[Match]:
+        """The best few, best first."""
+        passages = self._candidates.passages()
+        if not len(passages):
+            return []
+        found = self._score(passages)
+        return self._messages(found) if self._shelf.type == "message" else self._memories(found, context)
 
-def _score(shelf: Shelf, passages: Numbers, question: Question) -> _Scored:
-    held = shelf.keywords.matches(passages, question.terms)
-    weights = question.rarity * question.known
-    keywords = np.einsum("ij,j->i", held, weights / (weights.sum() or 1))
-    cosine: Scores = np.full(len(passages), np.nan)
-    if question.vector is not None:
-        cosine = shelf.vectors.cosines(passages, question.vector)
-    # Until a passage has its vector, its words stand in for its meaning.
-    own = KEYWORDS * keywords + np.where(np.isnan(cosine), keywords.clip(max=1) / 2, cosine.clip(min=0))
-    if question.exact.any():
-        own += IDENTIFIER * (held[:, question.exact] > 0).mean(axis=1)
-    rows = shelf.owner.values[passages]
-    order = np.lexsort((-own, rows))
-    best = order[np.diff(rows[order], prepend=-1) != 0]
-    return _Scored(rows[best], passages[best], own[best], cosine[best], held[best])
+    def _messages(self, found: _Scored) -> list[Match]:
+        """An answer seldom repeats the words of what it answers, so a turn counts with its surroundings."""
+        before, after = self._shelf.before.values, self._shelf.after.values
+        rough = _OWN_TURN * found.own + _CONVERSATION * self._best_of_conversation(found)
+        head = found.rows[self._best(found.rows, rough + self._favour(found.rows, found.own))]
+        scored = self._score_rows(np.concatenate([head, before[head], after[head]]))
+        rows = scored.rows
+        scores = (
+            _OWN_TURN * scored.own
+            + _PREVIOUS_TURN * scored.own_of(before[rows])
+            + _NEXT_TURN * scored.own_of(after[rows])
+            + _CONVERSATION * self._best_of_conversation(scored)
+        )
+        scores += self._favour(rows, scores)
+        scores += _SUBSTANCE * np.minimum(self._shelf.term_count(rows) / _SUBSTANTIAL_TERMS, 1)
+        previous = before[rows]
+        lead_ins = np.where(self._candidates.may_see(previous), self._shelf.last_passage(previous), NO_ROW)
+        return self._listed(scored, scores, lead_ins)
 
+    def _memories(self, found: _Scored, context: Context) -> list[Match]:
+        """A change seldom repeats its subject ("we're back on RabbitMQ"): it inherits the old one's match."""
+        shown = self._candidates.may_see(found.rows)
+        heirs = found.rows.copy()
+        replaced = np.flatnonzero(~shown)
+        heirs[replaced] = NO_ROW
+        replaced = replaced[np.argsort(-found.own[replaced])[: self._most * 4]]
+        heirs[replaced] = [self._candidates.heir(row) for row in found.rows[replaced].tolist()]
+        places = np.flatnonzero(heirs != NO_ROW)
+        if not len(places):
+            return []
+        own = found.own[places]
+        places = places[self._best(heirs[places], own + self._favour(heirs[places], own))]
+        links = self._links(heirs[places[:_LINKING]], context)
+        scored = self._score_rows(np.concatenate([heirs[places], *links]))
+        lead_ins = np.full(len(scored.rows), NO_ROW)
+        for old in places[~shown[places]]:
+            new = np.searchsorted(scored.rows, heirs[old])
+            if found.own[old] > scored.own[new]:
+                scored.own[new], scored.cosine[new] = found.own[old], found.cosine[old]
+                scored.held[new] = np.maximum(scored.held[new], found.held[old])
+                lead_ins[new] = found.passages[old]
+        scores = scored.own
+        for source, targets in zip(found.own[places[:_LINKING]], links, strict=True):
+            # Part of the gap, so that a link never lifts a memory over the one that it hangs on.
+            lifted = scored.own + _LINK * (source - scored.own) * np.isin(scored.rows, targets)
+            scores = np.maximum(scores, lifted)
+        return self._listed(scored, scores + _SUBSTANCE + self._favour(scored.rows, scores), lead_ins)
 
-def _with_neighbours(candidates: Candidates, head: Numbers, question: Question) -> tuple[_Scored, Scores]:
-    """An answer seldom repeats the words of what it answers."""
-    shelf = candidates.shelf
-    rows = np.concatenate([head, shelf.before.values[head], shelf.after.values[head]])
-    scored = _score(shelf, shelf.passages(np.unique(rows[candidates.may_see(rows)]))[0], question)
-    support = PREVIOUS_TURN * scored.own_of(shelf.before.values[scored.rows])
-    support += NEXT_TURN * scored.own_of(shelf.after.values[scored.rows])
-    return scored, support
-
-
-def _with_links(
-    candidates: Candidates, head: Numbers, question: Question, context: Context
-) -> tuple[_Scored, Scores]:
-    shelf = candidates.shelf
-    links = context.linked([shelf.ids[row] for row in head[:_LINKING]])
-    linked = [
-        np.array([shelf.rows.get(name, NO_ROW) for name in links.get(shelf.ids[row], ())], np.int64)[
-            :_MOST_LINKS
+    def _links(self, rows: Numbers, context: Context) -> list[Numbers]:
+        ids = [self._shelf.ids[row] for row in rows]
+        linked = context.linked(ids)
+        targets = (linked.get(name, ())[:_MOST_LINKS] for name in ids)
+        return [
+            np.array([self._shelf.rows.get(name, NO_ROW) for name in names], np.int64) for names in targets
         ]
-        for row in head[:_LINKING]
-    ]
-    rows = np.concatenate([head, *linked])
-    scored = _score(shelf, shelf.passages(np.unique(rows[candidates.may_see(rows)]))[0], question)
-    support = np.zeros(len(scored.rows))
-    for source, targets in zip(scored.own_of(head[:_LINKING]), linked, strict=True):
-        # Part of the gap, so that a link never lifts a memory over the one that it hangs on.
-        support = np.maximum(support, np.isin(scored.rows, targets) * LINK * (source - scored.own))
-    return scored, support + MEMORY
 
+    def _score_rows(self, rows: Numbers) -> _Scored:
+        return self._score(self._shelf.passages(np.unique(rows[self._candidates.may_see(rows)]))[0])
 
-def _favour(shelf: Shelf, scored: _Scored, query: Query, question: Question) -> Scores:
-    """For who said it, when, and in which project."""
-    favour = PERIOD * _timeliness(shelf, scored.rows, question)
-    if shelf.type == "message":
-        favour += SPEAKER * np.isin(shelf.labels["speaker"].values[scored.rows], question.speakers)
-    if query.boost_project is not None:
-        project = shelf.codes["project"].find(query.boost_project)
-        favour += PROJECT * (shelf.labels["project"].values[scored.rows] == project)
-    return favour
+    def _score(self, passages: Numbers) -> _Scored:
+        shelf, question = self._shelf, self._question
+        held = shelf.keywords.matches(passages, question.terms)
+        keywords = np.einsum("ij,j->i", held, question.weights)
+        cosine: Scores = np.full(len(passages), np.nan)
+        if question.vector is not None:
+            cosine = shelf.vectors.cosines(passages, question.vector)
+        # Until a passage has its vector, its words stand in for its meaning.
+        own = _KEYWORDS[shelf.type] * keywords + np.where(
+            np.isnan(cosine), keywords * 0.6, cosine.clip(min=0)
+        )
+        for weight, marked in ((_IDENTIFIER, question.exact), (_NAME[shelf.type], question.names)):
+            if marked.any():
+                own += weight * (held[:, marked] > 0).mean(axis=1)
+        rows = shelf.owner.values[passages]
+        order = np.lexsort((-own, rows))
+        best = order[np.diff(rows[order], prepend=-1) != 0]
+        return _Scored(rows[best], passages[best], own[best], cosine[best], held[best])
 
+    def _best_of_conversation(self, scored: _Scored) -> Scores:
+        codes = self._shelf.labels["conversation"].values[scored.rows]
+        places = np.unique(codes, return_inverse=True)[1]
+        best = np.zeros(len(codes))
+        np.maximum.at(best, places, scored.own)
+        return np.where(codes > 0, best[places], scored.own)
 
-def _timeliness(shelf: Shelf, rows: Numbers, question: Question) -> Scores:
-    """1 within a period of the question, fading over the days after it, and fast before it."""
-    at = shelf.at.values[rows]
-    best = np.zeros(len(rows))
-    for period in question.periods:
-        early = (to_micros(period.start) - at).clip(min=0) / DAY_MICROS
-        late = (at - to_micros(period.end)).clip(min=0) / DAY_MICROS
-        best = np.maximum(best, 0.5 ** np.minimum(early + late / _TOLD_LATER_DAYS, 50))
-    return best
+    def _favour(self, rows: Numbers, match: Scores) -> Scores:
+        """For who said it, when, and in which project."""
+        shelf = self._shelf
+        speakers = list(map(shelf.codes["speaker"].find, self._question.speakers))
+        projects = shelf.labels["project"].values[rows]
+        # What belongs to no project holds in all of them.
+        nearness = (projects == 0) / 2
+        if self._query.boost_project is not None:
+            nearness += projects == shelf.codes["project"].find(self._query.boost_project)
+        return np.asarray(
+            nearness * np.minimum(match, _PROJECT)  # no help to what does not match
+            + _SPEAKER * np.isin(shelf.labels["speaker"].values[rows], speakers)
+            + (1 if self._question.only_when else _PERIOD) * self._timeliness(rows)
+        )
+
+    def _timeliness(self, rows: Numbers) -> Scores:
+        """1 within a period of the question, fading over the days after it, and fast before it."""
+        at = self._shelf.at.values[rows]
+        best = np.zeros(len(rows))
+        for period in self._question.periods:
+            early = (to_micros(period.start) - at).clip(min=0) / DAY_MICROS
+            late = (at + 1 - to_micros(period.end)).clip(min=0) / DAY_MICROS
+            best = np.maximum(best, 0.5 ** np.minimum(early + late / _TOLD_LATER_DAYS, 50))
+        return best
+
+    def _best(self, rows: Numbers, scores: Scores) -> Numbers:
+        """Places, best first; of equals, the newest."""
+        return np.lexsort((-self._shelf.at.values[rows], -scores))[: self._most]
+
+    def _listed(self, scored: _Scored, scores: Scores, lead_ins: Numbers) -> list[Match]:
+        coverage = np.einsum("ij,j->i", scored.held > 0, self._question.weights)
+        exact = scored.held[:, self._question.exact].any(axis=1)
+        timely = self._timeliness(scored.rows) >= 1
+        best = self._best(scored.rows, scores)
+        columns = (scored.rows, scored.passages, lead_ins, scores, scored.cosine, coverage, exact, timely)
+        return [
+            Match(self._shelf, *row)
+            for row in zip(*(column[best].tolist() for column in columns), strict=True)
+        ]

@@ -1,54 +1,72 @@
-"""Lets the cross-encoder read the head of the ranking."""
+"""Reads the texts at the head of the ranking, and orders it again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mindgraph.language.reranker import Reranker
 from mindgraph.search.queries import Context
 from mindgraph.search.question import Question
 from mindgraph.search.ranking import Match
-from mindgraph.search.shelf import NO_ROW
+from mindgraph.search.shelf import NO_ROW, Shelf
+from mindgraph.search.stance import is_beside_the_point, is_question
 
-RERANKER = 0.04  # for each logit
+_LOGIT = 0.02
+_BESIDE_THE_POINT = 0.4
 
 _HEAD = 30
-_TOKENS = 2_600  # the budget that binds, so that a busy machine gives the same answer
+_TOKENS = 2_000  # the budget that binds, so that a busy machine gives the same answer
 _SECONDS = 2.0  # the one for a machine that is very slow
 _QUESTION_CHARACTERS = 300
-_PREVIOUS_CHARACTERS = 120
+_LEAD_IN_CHARACTERS = 120
 
 
-def rerank(matches: list[Match], question: Question, reranker: Reranker, context: Context) -> list[Match]:
-    """`matches` come and go best first. Those beyond the budget count as the worst that was read."""
+def rerank(
+    matches: list[Match], question: Question, context: Context, reranker: Reranker | None
+) -> list[Match]:
+    """`matches` come and go best first."""
     head = matches[:_HEAD]
-    texts = _texts(head, context)
-    passages = [_reading(match, texts[match.shelf.type]) for match in head]
-    logits = reranker.score(question.text[:_QUESTION_CHARACTERS], passages, tokens=_TOKENS, seconds=_SECONDS)
-    worst = min(logits, default=0.0)
-    for match, logit in zip(head, logits, strict=False):
-        match.logit = logit
-        match.score += RERANKER * (logit - worst)
+    asks = is_question(question.text)
+    memories = [match for match in head if asks and match.shelf.type == "memory" and match.lead_in == NO_ROW]
+    texts = _Texts(head if reranker else memories, context)
+    if reranker:
+        readings = [texts.with_lead_in(match) for match in head]
+        logits = reranker.score(
+            question.text[:_QUESTION_CHARACTERS], readings, tokens=_TOKENS, seconds=_SECONDS
+        )
+        worst = min(logits, default=0.0)  # which those beyond the budget count as
+        for match, logit in zip(head, logits, strict=False):
+            match.logit = logit
+            match.score += _LOGIT * (logit - worst)
+    for match in memories:
+        if is_beside_the_point(texts.passage(match.shelf, match.passage), question.text):
+            match.score -= min(_BESIDE_THE_POINT, match.score / 2)
     return sorted(matches, key=lambda match: -match.score)
 
 
-def _texts(head: list[Match], context: Context) -> dict[str, Mapping[str, str]]:
-    wanted: dict[str, set[str]] = {}
-    for match in head:
-        shelf = match.shelf
-        wanted.setdefault(shelf.type, set()).add(match.id)
-        if match.previous != NO_ROW:
-            wanted[shelf.type].add(shelf.ids[shelf.owner.values[match.previous]])
-    return {type: context.texts(type, sorted(ids)) for type, ids in wanted.items()}
+class _Texts:
+    """Fetched from the store with one call for each type."""
 
+    def __init__(self, matches: Sequence[Match], context: Context) -> None:
+        wanted: dict[str, set[str]] = {}
+        for match in matches:
+            passages = {match.passage, match.lead_in} - {NO_ROW}
+            wanted.setdefault(match.shelf.type, set()).update(_owner(match.shelf, n) for n in passages)
+        self._texts: dict[str, Mapping[str, str]] = {
+            type: context.texts(type, sorted(ids)) for type, ids in wanted.items()
+        }
 
-def _reading(match: Match, texts: Mapping[str, str]) -> str:
-    shelf = match.shelf
-
-    def text_of(passage: int) -> str:
-        text = texts.get(shelf.ids[shelf.owner.values[passage]], "")
+    def passage(self, shelf: Shelf, passage: int) -> str:
+        text = self._texts[shelf.type].get(_owner(shelf, passage), "")
         return text[shelf.start.values[passage] : shelf.end.values[passage]]
 
-    speaker = shelf.speakers.get(int(shelf.labels["speaker"].values[match.row]))
-    text = f"{speaker}: {text_of(match.passage)}" if speaker else text_of(match.passage)
-    if match.previous != NO_ROW:
-        text = f"{text_of(match.previous)[-_PREVIOUS_CHARACTERS:]} {text}"
-    return text
+    def with_lead_in(self, match: Match) -> str:
+        shelf = match.shelf
+        text = self.passage(shelf, match.passage)
+        if speaker := shelf.speakers.get(int(shelf.labels["speaker"].values[match.row])):
+            text = f"{speaker}: {text}"
+        if match.lead_in != NO_ROW:
+            text = f"{self.passage(shelf, match.lead_in)[-_LEAD_IN_CHARACTERS:]} {text}"
+        return text
+
+
+def _owner(shelf: Shelf, passage: int) -> str:
+    return shelf.ids[int(shelf.owner.values[passage])]

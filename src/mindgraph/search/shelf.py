@@ -32,6 +32,7 @@ class Shelf:
         self.ids: list[str] = []
         self.rows: dict[str, int] = {}
         self.cites: list[tuple[str, ...]] = []
+        self.successors: list[str | None] = []
         self.at = Column(np.int64)
         self.labels = {name: Column(np.int32) for name in _LABELS}
         self.codes = {name: Codes() for name in _LABELS}
@@ -89,14 +90,21 @@ class Shelf:
     def last_passage(self, rows: Numbers) -> Numbers:
         return np.asarray(self._first_passage.values[rows + 1] - 1)
 
+    def term_count(self, rows: Numbers) -> Numbers:
+        first = self._first_passage.values
+        return self.keywords.length(first[rows], first[rows + 1])
+
     def labelled(self, label: str, value: str, size: int) -> NDArray[np.bool_]:
         return np.asarray(self.labels[label].values[:size] == self.codes[label].find(value))
 
-    def visible(self, query: Query) -> NDArray[np.bool_]:
-        """For each row that exists now, whether the query may see it."""
+    def visibility(self, query: Query) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """For each row that exists now: whether the query may see it, and whether it may match it.
+
+        A memory whose window has closed is matched for the sake of its successor, and never shown.
+        """
         size, as_of = self.size, to_micros(query.as_of)
-        at = self.at.values[:size]
-        seen: NDArray[np.bool_] = (at <= as_of) & (as_of < self._valid_to.values[:size])
+        at, valid_to = self.at.values[:size], self._valid_to.values[:size]
+        seen: NDArray[np.bool_] = (at <= as_of) & (valid_to != _NEVER)
         if query.since:
             seen &= at >= to_micros(query.since)
         if query.until:
@@ -108,7 +116,8 @@ class Shelf:
             if values:
                 seen &= ~np.isin(self.labels[label].values[:size], list(map(self.codes[label].find, values)))
         seen[[row for name in query.hidden_ids if (row := self.rows.get(name, size)) < size]] = False
-        return seen
+        current = seen & (as_of < valid_to)
+        return current, seen if self.type == "memory" else current
 
     def _is_indexed(self, entry: Entry) -> bool:
         row = self.rows.get(entry.id)
@@ -140,6 +149,7 @@ class Shelf:
             column.extend(np.full(len(rows), NO_ROW))
         self._valid_to.extend(np.full(len(rows), _NEVER))
         self.cites += [()] * len(rows)
+        self.successors += [None] * len(rows)
         self.ids += [entry.id for entry in entries]
         self.keywords.add(passage_terms)
         self.rows.update(zip(self.ids[rows.start :], rows, strict=True))
@@ -154,6 +164,7 @@ class Shelf:
         self._position.values[places] = [entry.position for entry in entries]
         for row, entry in zip(rows, entries, strict=True):
             self.cites[row] = entry.cites
+            self.successors[row] = entry.superseded_by
         if names := {entry.speaker for entry in entries if entry.speaker}:
             self.speakers = self.speakers | {self.codes["speaker"].find(name): name for name in names}
 
