@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,8 +61,8 @@ class Person:
         return zlib.crc32(self.about.encode()) % 8 == 0
 
 
-def people() -> Iterator[Person]:
-    for path in sorted(DATA.glob("*/*.txt")):
+def people(sets: Sequence[str] = ("*",)) -> Iterator[Person]:
+    for path in sorted(path for name in sets for path in DATA.glob(f"*/{name}-*.txt")):
         for block in re.split(r"^# ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             about, *lines = filter(None, block.split("\n"))
             yield (_with_threads if path.parent.name == "pairs" else _with_messages)(Person(about), lines)

@@ -14,6 +14,7 @@ from mindgraph.language.pieces import Piece, Vocabulary
 
 IGNORED = -100
 SIGNALS = {1: 0.25, 2: 0.6, 3: 0.9}
+_ACROSS_THREADS = {"R": 0.9, "=": 0.4, "S": 0.15, "E": 0.15}
 
 Pair = tuple[str, str, str]  # earlier, later, and the marks of which any is right
 Tag = tuple[int, int, float]  # role, label, signal
@@ -48,9 +49,10 @@ def pairs(person: Person, random: Random) -> Iterator[Pair]:
         yield from (pair for pair in _implied(thread) if random.random() < 0.12)
         # At run time most candidates are near statements on another subject.
         others = [text for other in person.threads if other is not thread for text in _asserted(other)]
-        for text in _asserted(thread):
-            if others and random.random() < 0.3:
-                yield random.choice(nearest(text, others, 3)), text, "U"
+        # Showing each change against those too keeps its wording alone from giving the verdict away.
+        for mark, text in [("=", thread.earlier), *thread.later]:
+            if others and random.random() < _ACROSS_THREADS.get(mark, 0):
+                yield random.choice(nearest(text, others, 5)), text, "U"
 
 
 def _asserted(thread: Thread) -> list[str]:
@@ -86,7 +88,7 @@ def _tagged(message: Message, person: Person, vocabulary: Vocabulary, random: Ra
         asked, answer = reply_input(vocabulary, offer.text, typed.text)
         tags = [UNTAGGED, *_tags(offer, asked), UNTAGGED, *_tags(typed, answer), UNTAGGED]
         yield Example(frame(asked, answer), (*key, offer.text), tags=tags)
-    elif random.random() < 0.15:
+    elif random.random() < 0.25:
         typed = _joined(typed, random.choice(person.messages), random)
     pieces = vocabulary.pieces(typed.text)[: MOST_PIECES - 2]
     yield Example(frame(pieces), key, tags=[UNTAGGED, *_tags(typed, pieces), UNTAGGED])

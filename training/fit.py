@@ -18,7 +18,7 @@ BATCH_PIECES = 300  # a step takes two such batches
 LAYER_DECAY = 0.92
 HEAD_BOOST = 8
 ROLE_WEIGHTS = torch.tensor([1.0, 2.0, 1.0, 1.5, 1.5])
-TAGGING_WEIGHT = 1.5
+TAGGING_WEIGHT = 2.0
 SMOOTHING = 0.02
 
 

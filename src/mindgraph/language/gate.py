@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mindgraph.language.backbone import MOST_PIECES, Backbone, Floats, Outputs
 from mindgraph.language.hub import DownloadProgress
 from mindgraph.language.pieces import Piece, Vocabulary
+from mindgraph.language.spans import best_spans
 from mindgraph.model.memories import Kind
 
 
@@ -27,14 +28,12 @@ class Role(IntEnum):
 KINDS = (Kind.FACT, Kind.PREFERENCE, Kind.DECISION, Kind.INSIGHT, Kind.PRINCIPLE, Kind.TASK)
 MOMENTARY, ACCEPTANCE = len(KINDS), len(KINDS) + 1  # the two labels after the kinds
 
-_IN_SPAN = 0.4
-_NEW_SPAN = 0.5
 _REPLY_PIECES = 40
 _WINDOW_PIECES = MOST_PIECES - 2
 _READ_CHARACTERS = 1200  # more than one input can hold
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 # Names, paths and numbers such as Node.js, src/app and 10:30 are one word, so that no span splits them.
-_WORD = re.compile(r"[$£€#@~./]?\w+(?:(?:[-'’./@_]+|[:,](?=\d)|://)\w+)*[%+#]*|\S")
+_WORD = re.compile(r"[$£€#@~./]?\w+(?:(?:[-'’./@_]+|[:,](?=\d)|://)\w+)*[%+#]*|\S|\n")
 
 Place = tuple[int, int]
 
@@ -117,19 +116,17 @@ class _Words:
     def __init__(self, text: str, pieces: list[Piece], outputs: Outputs, first_row: int = 1) -> None:
         start, end = pieces[0].start, pieces[-1].end
         self.places = [word.span() for word in _WORD.finditer(text, start, end)] or [(start, end)]
+        self._words = [text[start:end].replace("\n", ".") for start, end in self.places]
         ends = [piece.end for piece in pieces]
         rows = np.searchsorted(ends, [start for start, _ in self.places], "right").clip(max=len(ends) - 1)
         self.role, self.label, self.signal = (output[rows + first_row] for output in outputs[1:])
         self.kept: Floats = self.role[:, Role.BEGIN] + self.role[:, Role.INSIDE]
 
-    def kept_runs(self) -> Iterator[slice]:
-        begins = self.role[:, Role.BEGIN] > _NEW_SPAN * self.kept
-        for run in _runs(self.kept > _IN_SPAN):
-            cuts = [run.start]
-            for word in range(run.start + 1, run.stop - 1):
-                if begins[word] and word - cuts[-1] > 2:
-                    cuts.append(word)
-            yield from (slice(*cut) for cut in pairwise([*cuts, run.stop]))
+    def kept_runs(self) -> list[slice]:
+        odds = self.role[:, : Role.SUBJECT].copy()
+        # A subject stands outside its span, unless the span follows at once.
+        odds += self.role[:, Role.SUBJECT, None] * np.array([1, 0.3, 0.3], np.float32)
+        return best_spans(self._words, odds)
 
     def place(self, run: slice) -> Place:
         return self.places[run.start][0], self.places[run.stop - 1][1]
@@ -149,7 +146,7 @@ class _Words:
         )
 
 
-def _runs(flags: "np.typing.NDArray[np.bool_]") -> list[slice]:
+def _runs(flags: NDArray[np.bool_]) -> list[slice]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 

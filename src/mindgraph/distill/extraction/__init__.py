@@ -14,7 +14,7 @@ from mindgraph.model.memories import Kind
 
 __all__ = ["Extract", "Turn", "classify", "extract"]
 
-_WORTH_KEEPING = 0.7
+_WORTH_KEEPING = 0.6
 _MIDDLING_SIGNAL = 0.6
 _SURE_MOMENTARY = 0.6
 # A memory that lapses by mistake is a true one hidden, so the model's word alone is not enough.
