@@ -53,7 +53,7 @@ _VALUE = (
 )
 _PLACEHOLDER = re.compile(
     r"\[redacted.*|\$\{.*|\$\(.*|\$[A-Z_]+|\$[a-z_]+|\{.*\}|\{\{.*|<.*|%[\w()]+%?|[*x.•…_-]+|.*\.\.\.|"
-    r"(?i:your[ _-].*|none|null|nil|true|false|undefined|string|required|optional)"
+    r"(?i:your[ _-].*|none|null|nil|true|false|undefined|string|bytes|required|optional)"
 )
 _CODE = re.compile(
     r"[A-Za-z_][\w.]*+[(\[<].*|[A-Za-z_]++(?:[.?!]++[A-Za-z_]\w*+)++!?|[A-Z]++(?:_[A-Z0-9]++)++|[~.]{0,2}/[a-z./_-]*+"
@@ -95,15 +95,17 @@ def _is_assigned_secret(match: re.Match[str], value: str) -> bool:
         return False
     if _WORDS.fullmatch(value):
         is_setting = match["name"].isupper() and " =" not in match["sign"] and "_" not in value
-        in_connection_string = is_password and match["sign"] == "=" and name not in value.lower()
+        in_connection_string = is_password and match["sign"] == "="
+        ends_line = match.string[match.end() : match.end() + 1] in "\r\n" and value == match["secret"]
+        in_yaml = is_password and ends_line and match["sign"].startswith(":") and value.isalpha()
         is_long = len(value) >= 20 and value.isascii() and (quoted or value.isalpha())
-        return is_setting or in_connection_string or (is_long and name not in value.lower())
+        return is_setting or ((in_connection_string or in_yaml or is_long) and name not in value.lower())
     return True
 
 
 def _is_told_secret(match: re.Match[str], value: str) -> bool:
     """In a sentence, only what could be no word counts."""
-    if not _is_given(match, value) or _CODE.fullmatch(value):
+    if not _is_given(match, value) or _CODE.fullmatch(value) or value.lower() == "1password":
         return False
     if not match["name"].lower().startswith("pass"):
         return len(value) >= 16 and " " not in value and any(map(str.isdigit, value))

@@ -24,8 +24,9 @@ _ROLES = {
 _TEXT_BLOCKS = ("text", "Text", "input_text", "output_text")
 _INJECTED = re.compile(
     r"# AGENTS\.md|<(?:environment_context|INSTRUCTIONS|skill|recommended_plugins|user_instructions"
-    r"|turn_aborted|user_shell_command|user_action|subagent_notification|hook_prompt|permissions instructions)\b"
-    r"|</?image(?: name=[^>]*)?>$|Warning: apply_patch was requested|Another language model started to solve"
+    r"|turn_aborted|user_shell_command|user_action|subagent_notification|hook_prompt"
+    r"|permissions instructions)\b|</?image(?: name=[^>]*)?>$"
+    r"|Warning: apply_patch was requested|Another language model started to solve"
 )
 _ONE_ELEMENT = re.compile(r"<([a-z]+_[a-z_]+)\b.*</\1>", re.DOTALL)
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)

@@ -179,23 +179,15 @@ def _in_order(chat: Json, bubbles: dict[str, Json]) -> list[Json]:
         as_id(bubble["bubbleId"]): key for key, bubble in bubbles.items() if bubble["bubbleId"] is not None
     }
     listed = []
-    unmatched = not headers
     for header in headers:
         name = as_id(header.get("bubbleId"))
         if bubble := bubbles.pop(name if name in bubbles else keys.get(name, ""), None):
             listed.append({**bubble, "type": bubble["type"] or header.get("type")})
-        else:
-            unmatched = True
-    # Where the list accounts for everything, bubbles beyond it are turns that the person edited away.
-    if not unmatched:
+    if not bubbles:
         return listed
-    listed += bubbles.values()
+    listed += bubbles.values()  # the list does not always name them all
     spoken = [bubble for bubble in listed if bubble["text"] or bubble["rawText"]]
-    return (
-        sorted(spoken, key=lambda bubble: _time(bubble) or datetime.min)
-        if all(map(_time, spoken))
-        else spoken
-    )
+    return sorted(spoken, key=lambda bubble: str(_time(bubble))) if all(map(_time, spoken)) else spoken
 
 
 def _conversation(file: SourceFile, id_: str, chat: Json, bubbles: list[Json]) -> Conversation | Tally:
