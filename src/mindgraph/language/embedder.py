@@ -27,11 +27,14 @@ _registering = threading.Lock()
 class EmbeddingModel:
     repository: str
     graph: str  # bert.GRAPH where the hub has only safetensors
+    english_only: bool
 
 
 EMBEDDERS = {
-    "english": EmbeddingModel("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx"),
-    "multilingual": EmbeddingModel("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", bert.GRAPH),
+    "english": EmbeddingModel("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx", english_only=True),
+    "multilingual": EmbeddingModel(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", bert.GRAPH, english_only=False
+    ),
 }
 DEFAULT_EMBEDDER = "english"
 
@@ -55,6 +58,7 @@ class Embedder:
 
     def __init__(self, name: str, model: Any) -> None:
         self.name = name
+        self.english_only = EMBEDDERS[name].english_only
         self._model = model
         self._pool = ThreadPoolExecutor(worker_count(), thread_name_prefix="embedder")
 

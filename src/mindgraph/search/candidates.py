@@ -35,6 +35,7 @@ class Candidates:
         if not count:
             return
         self._share = count / len(self._matchable)
+        self._enough = max(query.limit * 2, 20)
         if question.vector is not None:
             segments, waiting = shelf.vectors.tables.state
             self._found.append(waiting)
@@ -74,12 +75,14 @@ class Candidates:
 
     def _widening(self, search: Callable[[int], Numbers], segment: Segment, wanted: int) -> Numbers:
         """The tables know nothing of filters, so ask for more until enough pass them."""
-        limit = int(wanted / self._share)
+        limit = int(wanted / max(self._share, 0.1))
         while True:
             found = search(min(limit, len(segment.passages)))
             seen = self._seen(found)
-            if len(found) < limit or len(seen) * 2 >= wanted:
+            if len(found) < limit or len(seen) >= self._enough:
                 return seen[:wanted]
+            if len(passing := self._seen(segment.passages)) <= _FEW_ROWS:
+                return passing
             limit *= 8
 
     def _take_favoured(self, query: Query, question: Question) -> None:

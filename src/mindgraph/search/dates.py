@@ -68,7 +68,7 @@ def _opened(period: Period, lead: str, today: datetime) -> Period:
         return period
     if word[1] in ("since", "after"):
         return Period(period.start, max(period.end, today + _DAY))
-    return Period(period.start.replace(year=1970, day=1), period.end)
+    return Period(datetime.min.replace(tzinfo=today.tzinfo), period.end)
 
 
 def _yearly(parts: Parts, today: datetime, month: int, day: int, length: relativedelta) -> Span:

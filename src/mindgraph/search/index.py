@@ -63,7 +63,7 @@ class Index:
     def search(self, query: Query, context: Context) -> list[Hit]:
         """The best hits first, or none if nothing bears on the question."""
         shelves = [shelf for type in _SCOPES[query.scope] if (shelf := self._shelves[type]).size]
-        if not shelves or query.limit < 1 or not query.text.strip():
+        if not shelves or query.limit < 1 or not any(map(str.isalnum, query.text)):
             return []
         question = read_question(query, shelves, context.embedder)
         gathered = [Candidates(shelf, query, question, self._pool) for shelf in shelves]
@@ -73,5 +73,6 @@ class Index:
             for match in Ranking(candidates, query, question).matches(context)
         ]
         matches.sort(key=lambda match: -match.score)
-        matches = rerank(matches, question, context, context.reranker if query.rerank else None)
+        reranker = context.reranker if query.rerank and question.english else None
+        matches = rerank(matches, question, context, reranker)
         return choose(matches, question, query.limit)

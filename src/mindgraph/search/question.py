@@ -18,6 +18,9 @@ from mindgraph.search.words import identifiers, terms
 _MOST_CHARACTERS = 4_000
 _MOST_TERMS = 32  # the rarest, when a whole prompt is the question
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w-]+")  # capitalised, and not for opening a sentence
+_LATIN = re.compile("[A-Za-z]")
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f\u1e00-\u1eff]")
+_CODE = re.compile(r"(?=.*\d{3})[!-~]+")
 _FRAMING = frozenset(terms(FRAMING_WORDS))
 _DOING = frozenset(terms("work learn decide go on"))
 
@@ -32,8 +35,9 @@ class Question:
     names: NDArray[np.bool_]
     periods: list[Period]
     only_when: bool  # it has a period and no subject: "what did we discuss yesterday?"
-    only_code: bool  # it is one identifier
+    only_code: bool  # it is one identifier with a number in it, so that a near miss is another thing
     speakers: list[str]
+    english: bool  # as far as can be told, it and what it is asked of suit the English reranker
     vector: NDArray[np.int8] | None
 
 
@@ -51,6 +55,10 @@ def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | N
     numbers, holders, exact = numbers[kept], holders[kept], exact[kept]
     passages = sum(shelf.keywords.count for shelf in shelves)
     rarity = np.log1p((np.maximum(passages - holders, 0) + 0.5) / (holders + 0.5))
+    # To an English model, all texts in another script look alike.
+    latin = len(_OTHER_SCRIPT.findall(text)) <= len(_LATIN.findall(text))
+    if embedder and embedder.english_only and not latin:
+        embedder = None
     return Question(
         text=text,
         terms=numbers,
@@ -60,8 +68,9 @@ def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | N
         names=np.isin(numbers, terms(" ".join(_NAME.findall(meaning)))),
         periods=periods,
         only_when=bool(periods) and set(terms(meaning)) <= _FRAMING | _DOING,
-        only_code=bool(exact.any()) and len(text.split()) == 1 and text.isascii(),
+        only_code=bool(exact.any() and _CODE.fullmatch(text)),
         speakers=speakers,
+        english=latin and (embedder is None or embedder.english_only),
         vector=embedder.embed([meaning or text])[0] if embedder else None,
     )
 

@@ -23,6 +23,7 @@ _PROJECT = 0.4
 _LINK = 0.25
 
 _SUBSTANTIAL_TERMS = 20
+_MOST_WORDS = 0.75
 _HEAD = 60  # entries whose surroundings are looked at
 _LINKING = 3  # memories whose links are followed
 _MOST_LINKS = 20
@@ -47,6 +48,10 @@ class Match:
     @property
     def id(self) -> str:
         return self.shelf.ids[self.row]
+
+    @property
+    def has_the_words(self) -> bool:
+        return self.coverage >= _MOST_WORDS
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,10 @@ from mindgraph.search.shelf import NO_ROW, Shelf
 from mindgraph.search.stance import is_beside_the_point, is_question
 
 _LOGIT = 0.02
-_BESIDE_THE_POINT = 0.4
+_BESIDE_THE_POINT = 0.4  # what is left of such a memory's score
 
 _HEAD = 30
-_TOKENS = 2_000  # the budget that binds, so that a busy machine gives the same answer
+_TOKENS = 1_800  # the budget that binds, so that a busy machine gives the same answer
 _SECONDS = 2.0  # the one for a machine that is very slow
 _QUESTION_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 120
@@ -37,8 +37,8 @@ def rerank(
             match.logit = logit
             match.score += _LOGIT * (logit - worst)
     for match in memories:
-        if is_beside_the_point(texts.passage(match.shelf, match.passage), question.text):
-            match.score -= min(_BESIDE_THE_POINT, match.score / 2)
+        if is_beside_the_point(texts.passage(match.shelf, match.passage), question.text, match.has_the_words):
+            match.score *= _BESIDE_THE_POINT
     return sorted(matches, key=lambda match: -match.score)
 
 

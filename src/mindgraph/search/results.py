@@ -1,15 +1,48 @@
-"""Chooses the few matches worth returning."""
+"""Chooses the few matches worth returning, which may be none."""
+
+import math
 
 from mindgraph.search.queries import Hit
 from mindgraph.search.question import Question
 from mindgraph.search.ranking import Match
 
+# Evidence is in units of cosine. Chance likeness grows with the number of passages, and so does the bar.
+_LOWEST_BAR, _BAR_PER_DOUBLING = 0.18, 0.02
+_HIGHEST_BAR = {"memory": 0.33, "message": 0.35}
+_COVERAGE = 0.2
+_LOGIT, _NEUTRAL_LOGIT = 0.04, -10
+_SOME_WORDS = 0.2  # coverage that convinces where there is no vector to ask
+_SHARE_OF_BEST = {"memory": 0.6, "message": 0.5}
+_JUDGED = 10
+
 
 def choose(matches: list[Match], question: Question, limit: int) -> list[Hit]:
     """`matches` come best first."""
-    if not any(match.cosine > 0.2 or match.coverage > 0.3 for match in matches[:10]):
+    if question.only_when:
+        return _distinct([match for match in matches if match.timely or match.has_the_words], limit)
+    if question.only_code:
+        return _distinct([match for match in matches if match.exact], limit)
+    if not any(map(_convinces, matches[:_JUDGED])):
         return []
-    return _distinct([match for match in matches if match.cosine > 0.1 or match.coverage > 0], limit)
+    best = matches[0].score
+    close = [
+        match
+        for match in matches
+        if match.score >= best * _SHARE_OF_BEST[match.shelf.type] or match.has_the_words
+    ]
+    return _distinct(close, limit)
+
+
+def _convinces(match: Match) -> bool:
+    if match.exact or match.has_the_words:
+        return True
+    if math.isnan(match.cosine):
+        return match.coverage >= _SOME_WORDS
+    evidence = match.cosine + _COVERAGE * match.coverage**2
+    if match.logit is not None:
+        evidence += _LOGIT * (min(match.logit, 0) - _NEUTRAL_LOGIT)
+    bar = _LOWEST_BAR + _BAR_PER_DOUBLING * math.log2(1 + match.shelf.keywords.count)
+    return evidence >= min(bar, _HIGHEST_BAR[match.shelf.type])
 
 
 def _distinct(matches: list[Match], limit: int) -> list[Hit]:
@@ -24,4 +57,6 @@ def _distinct(matches: list[Match], limit: int) -> list[Hit]:
         shelf = shown.shelf
         span = (int(shelf.start.values[shown.passage]), int(shelf.end.values[shown.passage]))
         hits.setdefault((shelf.type, shown.id), Hit(shown.id, shelf.type, match.score, span))
-    return list(hits.values())[:limit]
+        if len(hits) == limit:
+            break
+    return list(hits.values())

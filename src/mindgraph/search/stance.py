@@ -7,20 +7,23 @@ true, and none says where the person lives. The cues are English; other language
 import re
 
 _IMAGINED = (
-    r"\bif (?:i|we)\b.*(?:'d|\bwould|\bcould|\bmight)\b|(?:'d|\bwould)\b.*\bif (?:i|we) (?:ever|had|were|could|got)\b"
-    r"|\b(?:maybe|perhaps|someday|some day|hypothetically|what if|suppose|i wish|wonder(?:ing)? (?:if|whether)"
+    r"\bif (?:i|we)\b.*(?:'d|\bwould|\bcould|\bmight)\b"
+    r"|(?:'d|\bwould)\b.*\bif (?:i|we) (?:ever|had|were|could|got)\b"
+    r"|\b(?:maybe|perhaps|someday|some day|hypothetically|what if|suppose|i wish|wonder(?:ing)? if"
     r"|(?:i|we) might|tempted to|toying with|thinking (?:about|of)|considering|dream(?:ing)? (?:of|about))\b"
 )
 _BYGONE = (
-    r"\b(?:(?:i|we|it) used to|back (?:when|then|in (?:the day|\d{4}|school|college))|years ago|as a (?:kid|child|student)"
-    r"|(?:at|in) (?:my|our) (?:old|previous|last|first|former) \w+|originally|formerly|growing up)\b"
+    r"\b(?:(?:i|we|it) used to|back (?:when|then|in (?:the day|\d{4}|school|college))|years ago"
+    r"|as a (?:kid|child|student)|(?:at|in) (?:my|our) (?:old|previous|last|first|former) \w+"
+    r"|originally|formerly|growing up)\b"
     r"|^(?:before|when|while) (?:i|we) (?:was|were|had|first|came|ran|\w+ed)\b"
 )
 _DECLINED = (
     r"\b(?:decided (?:against|not to)|(?:said|told \w+) no|vetoed|rejected|declined|not worth"
-    r"|(?:turned|shot|voted) (?:\w+ )?down|ruled (?:\w+ )?out|passed on|(?:dropped|scrapped|shelved) th\w+ idea)\b"
-    r"|\b(?:considered|evaluat(?:ed|ing)|thought about|looked (?:at|into)|talked about|debated|suggested|proposed"
-    r"|pitched|floated|almost|nearly)\b.*\b(?:but|and decided)\b"
+    r"|(?:turned|shot|voted) (?:\w+ )?down|ruled (?:\w+ )?out|passed on"
+    r"|(?:dropped|scrapped|shelved) th\w+ idea)\b"
+    r"|\b(?:considered|evaluat(?:ed|ing)|thought about|looked (?:at|into)|talked about|debated"
+    r"|suggested|proposed|pitched|floated|almost|nearly)\b.*\b(?:but|and decided)\b"
 )
 _ASIDE = re.compile(f"{_IMAGINED}|{_BYGONE}|{_DECLINED}")
 _CHANGED = re.compile(r"\b(?:now|nowadays|these days|switched|instead)\b")
@@ -29,6 +32,7 @@ _ASKS_ASIDE = re.compile(
     r"|consider\w*|ideas?|plans?|wish\w*|dreams?|think\w*|reject\w*|against|ruled?|alternatives?)\b"
 )
 _ASKS = re.compile(r"\?|^(?:what|which|who|where|when|how|do|does|is|are|am|can)\b")
+_YES_OR_NO = re.compile(r"^(?:do|does|is|are|am|can|should|shall|have|has|will)\b")
 _PERSON = (
     r"(?:wife|husband|partner|girlfriend|boyfriend|mum|mom|mother|dad|father|parent|sister|brother|son"
     r"|daughter|aunt|uncle|cousin|niece|nephew|grand(?:ma|pa|mother|father)|friend|neighbou?r|colleague"
@@ -45,10 +49,12 @@ def is_question(text: str) -> bool:
     return bool(_ASKS.search(_plain(text)))
 
 
-def is_beside_the_point(memory: str, question: str) -> bool:
+def is_beside_the_point(memory: str, question: str, has_its_words: bool) -> bool:
     """Whether the question asks how things are, and the memory tells of something else."""
     memory, question = _plain(memory), _plain(question)
-    if _ASIDE.search(memory) and not _CHANGED.search(memory) and not _ASKS_ASIDE.search(question):
+    # "We decided against Kafka" is just the answer to "Do we use Kafka?"
+    invited = _ASKS_ASIDE.search(question) or (has_its_words and _YES_OR_NO.search(question))
+    if _ASIDE.search(memory) and not _CHANGED.search(memory) and not invited:
         return True
     about_self = _ABOUT_SELF.search(question) and not _ABOUT_OTHERS.search(question)
     return bool(about_self and _SOMEONE_ELSE.search(memory))

@@ -1,6 +1,8 @@
 """The LanceDB tables, at memory://, that find candidate passages by keyword and by meaning."""
 
+import ctypes
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -9,14 +11,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from mindgraph.search.columns import Numbers
 
 _MOST_WAITING = 128
-_MOST_SEGMENTS = 8  # beyond this, merging no longer waits for a pause in the writes
-_PAUSE_SECONDS = 1.0
+_BULK = 2_000
+_CROWD = 5  # so many small segments are merged without waiting for a pause in the writes
+_PAUSE_SECONDS = 10.0
+_LOOK_SECONDS = 0.25
+_TOKEN_LETTERS = 5  # of six bits each; terms that share a token only add candidates
 _MERGE_RATIO = 8
 
 
@@ -26,7 +30,7 @@ class Segment:
     passages: Numbers  # by LanceDB's row id
 
     def with_terms(self, terms: Numbers, limit: int) -> Numbers:
-        search = self.table.search(" ".join(map(str, terms)), query_type="fts", fts_columns="terms")
+        search = self.table.search(_tokens(terms).tobytes().decode(), query_type="fts", fts_columns="terms")
         return self._found(search.select(["_score"]), limit)
 
     def near(self, vector: NDArray[np.int8], limit: int) -> Numbers:
@@ -64,6 +68,8 @@ class Segments:
         if len(waiting) > _MOST_WAITING:
             built, waiting = [Segment(self._build(waiting), waiting)], waiting[:0]
             self._last_built = time.monotonic()
+            if len(built[0].passages) > _BULK:
+                _release_memory()
         with self._lock:
             self.state = ((*self.state[0], *built), waiting)
             if built and not self._merging and self._mergeable():
@@ -90,14 +96,19 @@ class Segments:
                 if not old:
                     self._merging = False
                     return
-            if len(old) <= _MOST_SEGMENTS and time.monotonic() < self._last_built + _PAUSE_SECONDS:
-                time.sleep(_PAUSE_SECONDS / 10)
-                continue
+            if time.monotonic() < self._last_built + _PAUSE_SECONDS:
+                # More is coming: merge only what is small and getting in the way of searches.
+                old = [segment for segment in old if len(segment.passages) <= len(old[0].passages) * 4]
+                if len(old) < _CROWD or len(old[0].passages) > self._largest // 10:
+                    time.sleep(_LOOK_SECONDS)
+                    continue
             passages = self._alive(np.concatenate([segment.passages for segment in old]))
             merged = [Segment(self._build(passages), passages)] if len(passages) else []
             with self._lock:
                 kept = [segment for segment in self.state[0] if segment not in old]
                 self.state = ((*kept, *merged), self.state[1])
+            del old
+            _release_memory()
 
 
 def sign_bits(vectors: NDArray[np.int8]) -> NDArray[np.uint8]:
@@ -106,9 +117,10 @@ def sign_bits(vectors: NDArray[np.int8]) -> NDArray[np.uint8]:
 
 def keyword_table(terms: Numbers, lengths: Numbers) -> Any:
     """A row for each passage, whose terms lie end to end in `terms`."""
-    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
-    texts = pc.binary_join(pa.ListArray.from_arrays(offsets, pa.array(terms).cast(pa.string())), " ")
-    table = _table(pa.table({"terms": texts}))
+    offsets = np.concatenate([[0], np.cumsum(lengths) * (_TOKEN_LETTERS + 1)]).astype(np.int32)
+    texts = pa.StringArray.from_buffers(len(lengths), pa.py_buffer(offsets), pa.py_buffer(_tokens(terms)))
+    field = pa.field("terms", pa.string(), metadata={"lance-encoding:compression": "none"})
+    table = _table(pa.table([texts], schema=pa.schema([field])))
     from lancedb.index import FTS
 
     as_given = FTS(
@@ -124,11 +136,26 @@ def keyword_table(terms: Numbers, lengths: Numbers) -> Any:
 
 def code_table(codes: NDArray[np.uint8]) -> Any:
     """Scanned in full: building a vector index would spill to the temp folder."""
-    return _table(pa.table({"code": pa.FixedSizeListArray.from_arrays(codes.ravel(), codes.shape[1])}))
+    flat = pa.Array.from_buffers(pa.uint8(), codes.size, [None, pa.py_buffer(codes)])
+    return _table(pa.table({"code": pa.FixedSizeListArray.from_arrays(flat, codes.shape[1])}))
 
 
 def _table(data: pa.Table) -> Any:
-    os.environ.setdefault("LANCE_DEFAULT_BATCH_SIZE", "32768")
+    os.environ.setdefault("LANCE_DEFAULT_BATCH_SIZE", "32768")  # halves the time of a scan
     import lancedb  # slow to import, and a new profile has no need of it yet
 
     return lancedb.connect("memory://").create_table("passages", data)
+
+
+def _tokens(terms: Numbers) -> NDArray[np.uint8]:
+    """Terms as opaque ASCII tokens, each followed by a space. LanceDB never sees a word."""
+    letters = np.full((len(terms), _TOKEN_LETTERS + 1), ord(" "), np.uint8)
+    for n in range(_TOKEN_LETTERS):
+        letters[:, n] = ord("0") + (terms >> 6 * n & 63)
+    return letters
+
+
+def _release_memory() -> None:
+    """glibc keeps what a build has freed, which is more than the table itself, unless asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -23,7 +23,8 @@ _CODE = re.compile(r"[_/\\@]|\w\w\.\w|\d\.\d+\.|[a-z]{2}[A-Z]|[A-Za-z]-?\d|^(?!1
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 _CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b")
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "\\": "/"})
-_CACHED_CHUNKS = 50_000
+_PUNCTUATION = '.,;:!?()"*`'
+_CACHED_CHUNKS = 80_000
 _LONGEST_CACHED = 40
 _stem = SnowballStemmer("english").stem_word
 
@@ -70,6 +71,11 @@ def _whole(token: str) -> str:
 
 
 def _words(chunk: str) -> Iterator[str]:
+    bare = chunk.strip(_PUNCTUATION)
+    if bare.isascii() and bare.isalpha() and bare[1:].islower():  # most are, and need none of the rest
+        if (word := bare.lower()) not in STOP_WORDS:
+            yield _stem(BASE_FORMS.get(word, word))
+        return
     chunk = _unaccented(chunk)
     if not chunk.isascii():
         for run in _UNSPACED_RUN.findall(chunk):
