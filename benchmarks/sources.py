@@ -21,11 +21,14 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from exports import chatgpt_chat, claude_code_lines, jsonl, write
 
 MB = 1024 * 1024
-WORDS = ["we", "should", "move", "the", "orders", "table", "to", "a", "new", "server", "before", "Friday,", "and", "keep", "the", "old", "one", "as", "it", "is.", "I", "think", "that", "this", "test", "fails", "when", "a", "café", "has", "no", "address;", "can", "you", "look", "at", "why", "it", "does", "so?"]
+SENTENCES = (
+    "we should move the orders table to a new server before Friday, and keep the old one as it is. "
+    "I think that this test fails when a café has no address; can you look at why it does so?"
+)
 
 
 def prose(seed: int, words: int) -> str:
-    return " ".join(random.Random(seed).choices(WORDS, k=words))
+    return " ".join(random.Random(seed).choices(SENTENCES.split(), k=words))
 
 
 def measure_reading(path: Path) -> dict[str, float]:

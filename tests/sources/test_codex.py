@@ -1,3 +1,4 @@
+import pytest
 import zstandard
 
 from exports import jsonl, write
@@ -84,3 +85,9 @@ def test_a_compressed_rollout_is_the_same_rollout(found, tmp_path):
     write(tmp_path / "r.jsonl", content)
     both = found(tmp_path)
     assert alone.messages == both.messages != [] and both.tallies == ["compressed copies"]
+
+
+@pytest.mark.parametrize("turns", [1, 2000])
+def test_a_compressed_rollout_that_was_cut_short_is_reported(load, turns):
+    content = zstandard.compress(jsonl([meta(), *(line for n in range(turns) for line in turn(str(n), "b"))]))
+    assert [problem.fatal for problem in load(content[:-20], "r.jsonl.zst").problems] == [True]

@@ -14,7 +14,7 @@ from exports import (
     write_claude_code_transcript,
     zipped,
 )
-from mindgraph.sources import limits
+from mindgraph.sources import archives, limits
 from mindgraph.sources.findings import Bookmark, Progress
 from mindgraph.sources.reading import read
 
@@ -34,6 +34,17 @@ CHATS = [claude_chat(name, [name]) for name in ("One", "Two", "Three")]
 )
 def test_any_unicode_encoding_and_line_ending(load, text, encoding):
     assert load(text.replace("\n", "\r\n").encode(encoding), "renamed.md").texts() == [WORDS]
+
+
+def test_lines_may_end_with_a_carriage_return_alone(load):
+    assert load(jsonl(claude_code_lines(["a", "b"])).replace(b"\n", b"\r")).texts() == ["a", "b"]
+
+
+def test_a_zip_too_large_for_memory_is_read_within_its_zip(load, monkeypatch):
+    monkeypatch.setattr(archives, "_IN_MEMORY_BYTES", 0)
+    inner = zipped({"a.png": b"\x89PNG", "b.json": CHATS[:1], "c.json": CHATS[1:]})
+    result = load(zipped({"inner.zip": inner}))
+    assert (result.texts(), result.tallies) == (["One", "Two", "Three"], ["media files"])
 
 
 def test_legacy_encodings(load):

@@ -35,10 +35,12 @@ def advice_on_file(file: SourceFile) -> str:
         return "the file holds an empty list: the export has no conversations"
     if file.magic.startswith(_OTHER_ARCHIVES) or file.magic[257:262] == b"ustar":
         return "only zip archives are read: unpack this one and import the folder"
-    if file.has_keys("type") and not file.lines:
+    if (file.has_keys("type") or file.has_keys("role")) and not file.lines:
         return (
             "these records are not JSON Lines: write one JSON object on each line, with no array around them"
         )
+    if file.path.suffix.lower() == ".json" and file.is_text and file.head.lstrip()[:1] not in "[{":
+        return "it does not start as JSON does: remove what stands before the first bracket"
     if file.path.suffix.lower() == ".txt":
         return "this text is no known transcript: if it is a note, give it the ending .md"
     return ""

@@ -53,7 +53,10 @@ def decompressed(file: SourceFile, size: int) -> SourceFile:
     file.stream.seek(0)
     stream = zstandard.ZstdDecompressor().stream_reader(file.stream, read_across_frames=True, closefd=False)
     most_bytes = min(limits.FILE_BYTES, limits.most_unpacked(size))
-    return replace(file, stream=stream, on_disk=None, most_bytes=most_bytes)
+    content = replace(file, stream=stream, on_disk=None, most_bytes=most_bytes)
+    if not content.magic:  # the decoder is silent about a frame that was cut short
+        raise UnreadableError(DAMAGED) if ".jsonl" in file.path.suffixes else UnrecognisedError(DAMAGED)
+    return content
 
 
 def members(

@@ -18,6 +18,7 @@ from mindgraph.sources.outline import Outline, outline_of
 from mindgraph.sources.text import LENIENT, valid_unicode
 
 _MAGIC_BYTES = 4096
+_STRAY_NULS = 2
 _HEAD_BYTES = 256 * 1024
 _JSON_LINES = re.compile(r'\s*+(?:[^\n{\[][^\n]*+\n)?\{ ?"')
 _FOREIGN_WORD = re.compile("(?:[\udc80-\udcff][@-~]?){3}[\udc80-\udcff]{2}")
@@ -80,7 +81,7 @@ class SourceFile:
     @cached_property
     def is_text(self) -> bool:
         start = self.magic.decode(self.encoding, "replace")
-        return "\0" not in start.rstrip("\0") and not start.startswith("%PDF")
+        return start.rstrip("\0").count("\0") <= _STRAY_NULS and not start.startswith(("%PDF", "\x1f"))
 
     @cached_property
     def _head_bytes(self) -> bytes:
@@ -91,7 +92,16 @@ class SourceFile:
         """The first part, to tell the format by. Empty for a binary file."""
         if not self.is_text:
             return ""
-        return self._head_bytes.decode(self.encoding, "replace").lstrip("\ufeff").replace("\r\n", "\n")
+        return (
+            self._head_bytes.decode(self.encoding, "replace")
+            .lstrip("\ufeff")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
+
+    @cached_property
+    def ends_lines_with_cr(self) -> bool:
+        return b"}\r{" in self._head_bytes and b"\n" not in self._head_bytes
 
     @cached_property
     def outline(self) -> Outline:

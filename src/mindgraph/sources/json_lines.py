@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mindgraph.sources import limits
 from mindgraph.sources.fields import Json
 from mindgraph.sources.files import STILL_READING, Checkpoint, Findings, SourceFile
-from mindgraph.sources.findings import Tally
+from mindgraph.sources.findings import Problem, Tally
 from mindgraph.sources.text import LENIENT
 
 _PIECE_MESSAGES = 1000
@@ -41,7 +41,11 @@ class LineReader(ABC):
 
     def unfinished_line(self) -> Findings:
         """The file ends within a line, which its tool may still be writing."""
-        yield Tally("unfinished lines")
+        yield Tally("unfinished lines") if self.file.on_disk else self.cut_short()
+
+    def cut_short(self) -> Problem:
+        reason = f"line {self.line_number} is not a JSON object: the file may have been cut short"
+        return self.file.problem(reason, fatal=True)
 
     def read(self) -> Findings:
         offset = flushed = shown = self.file.offset
@@ -80,6 +84,8 @@ def _lines(file: SourceFile) -> Iterator[tuple[bytes, int, bool]]:
     chunks = file.chunks()
     if not file.encoding.startswith("utf-8"):
         chunks = (text.encode("utf-8", "surrogatepass") for text in file.text_chunks())
+    elif not file.offset and file.ends_lines_with_cr:
+        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
     parts: list[bytes] = []
     size = 0
     for chunk in chunks:

@@ -44,6 +44,7 @@ _PRIVATE_KEY = (
     r"|(?:(?:\s|\\[rn]|>)++(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*+))++))"
 )
 _NAME = (
+    r"(?=[ACELMPRSTacelmprst][ACEINOPRUWaceinopruw])"  # most positions fail here, cheaply
     r"(?i:pass(?:word|wd|phrase)|(?<![a-z])(?<=_)(?:pass|pw)|pwd|secret(?:[_-]?key(?:_base)?)?|token|credentials?"
     r"|(?:api|access|private|account|encryption|signing|master|license|auth|role|app)[ _-]?key)"
 )
@@ -184,7 +185,7 @@ _RULES = (
         r"(?P<sign>[ \t]{0,40}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,40}+)" + _VALUE,
         _is_assigned_secret,
     ),
-    _rule("--", rf"--[a-z-]{{0,20}}?(?P<name>{_NAME})(?P<sign> )(?!-){_VALUE}", _is_assigned_secret),
+    _rule("--", rf"--(?=[a-z])[a-z-]{{0,20}}?(?P<name>{_NAME})(?P<sign> )(?!-){_VALUE}", _is_assigned_secret),
     _rule(
         _NAME_CUES,
         rf"(?P<name>{_NAME})(?: (?:for|to|of|on)(?: [^\s]{{1,40}}+){{1,4}}?)?"

@@ -6,7 +6,6 @@ import re
 INJECTED_TAG = "mindgraph-memory"
 LENIENT = "mindgraph-lenient"  # an error handler for decoding
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _TITLE_LENGTH = 80
 
 
@@ -27,9 +26,11 @@ codecs.register_error(LENIENT, _decode_leniently)
 
 def valid_unicode(text: str) -> str:
     """Join surrogate pairs and replace strays."""
-    if text.isascii() or not _SURROGATE.search(text):
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def opening_tags(names: str) -> re.Pattern[str]:

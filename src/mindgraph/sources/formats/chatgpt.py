@@ -31,6 +31,7 @@ _MEMORIES = "ChatGPT saved memories"
 _ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT}
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
 _MARKS = re.compile(" ?\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]| ?【[^【】†]{0,40}†[^【】]{0,200}】")
+_MARK_SIGNS = "†\ue200\ue201\ue202\ue203\ue204\ue205\ue206"
 _WRITING = re.compile(r"^:::writing(?:\{.*\})?[ \t]*\n?|^:::[ \t]*$\n?", re.MULTILINE)
 _SNAPSHOT_ENTRY = re.compile(r"^\d+\. (?:\[(\d{4}-\d\d-\d\d)\]\.? )?", re.MULTILINE)
 _FORGET = re.compile(r"(please )?(forget|delete|remove)\b|\{", re.IGNORECASE)
@@ -122,7 +123,7 @@ def _visible_text(message: Json) -> str:
     ):
         return ""
     text = _words(message)
-    if not text.isascii():
+    if any(sign in text for sign in _MARK_SIGNS):  # far quicker than the patterns
         text = _MARKS.sub("", _ENTITY.sub(r"\1", text))
     return tidy(_WRITING.sub("", text) if ":::writing" in text else text)
 

@@ -21,7 +21,7 @@ from mindgraph.sources.markdown import fenced_lines
 from mindgraph.sources.text import title_from
 
 _EXPORT_HEAD = re.compile(
-    r"\s*+(?:#(?P<title>[^\n]*+)\s++)?[_*]Exported on (?P<date>[^\n]{1,80}) from Cursor\b"
+    r"\s*+(?:#(?P<title>[^\n]*+)\s++)?[_*]Exported\son\s(?P<date>.{1,80})\sfrom\sCursor\b"
 )
 _SPEAKERS = {"**User**": Role.USER, "**Cursor**": Role.ASSISTANT}
 _TRANSCRIPT_HEAD = re.compile(r"\s*user:[ \t]*\n")

@@ -157,4 +157,6 @@ def _read_snapshot(file: SourceFile) -> Findings:
 
 
 SNAPSHOT_FORMAT = Format("gemini-cli-snapshot", _is_snapshot, _read_snapshot)
-LOG_FORMAT = Format(SOURCE, _is_session, lambda file: _Session(file).read())
+LOG_FORMAT = Format(
+    SOURCE, lambda file: bool(file.lines) and _is_session(file), lambda file: _Session(file).read()
+)

@@ -108,8 +108,7 @@ class _Export(LineReader):
             yield replace(self._heads.get(id_) or Conversation(id_, SOURCE), messages=messages)
 
     def unfinished_line(self) -> Findings:
-        reason = f"line {self.line_number} is not a JSON object: the file may have been cut short"
-        yield self.file.problem(reason, fatal=True)
+        yield self.cut_short()
 
 
 def _check_version(header: Json) -> None:
