@@ -24,11 +24,11 @@ _FOREIGN = """
     eu não uma em meu minha nosso nossa com estou tenho moro agora da na
     il di che non sono ho mio mia nostro nostra della nel gli abito adesso siamo
     het een van ik wij niet mijn onze zijn voor naar heb nu woon
-    och jag är inte att på med har og jeg ikke er til som det vi
+    och jag bor är inte att på med har og jeg ikke er til som det vi
     nie jest się mam moja że jak ale jsem ja ei olen että
     bir ve bu için ile ben değil
     saya kami yang dan tidak untuk dengan ini itu sudah tinggal ang ng ako
-    hai hain nahi mera meri mein hum aur ka ki ke hoon kwa ya
+    hai hain nahi mera meri mein hum aur ka ki ke hoon kwa
 """
 
 

@@ -58,7 +58,7 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Reply:
     acceptance: float
-    option: Place | None  # in the assistant's turn
+    option_odds: list[tuple[int, float]]  # where each word of the offer starts, and that it was accepted
 
 
 def reply_input(vocabulary: Vocabulary, offer: str, reply: str) -> list[list[Piece]]:
@@ -95,19 +95,20 @@ class Gate:
         words = _Words(statement, pieces, self._backbone.run(pieces))
         return words.span(slice(0, len(words.places)))
 
-    def read_reply(self, offer: str, reply: str) -> Reply:
-        """Whether a reply accepts something that is worth keeping, and which words of the offer."""
-        asked, answer = reply_input(self._backbone.vocabulary, offer, reply)
+    def read_reply(self, offer: str, reply: str, since: int = 0) -> Reply:
+        """Whether a reply accepts something worth keeping, and which of the offer's words from `since` on."""
+        since = max(since, 0)
+        asked, answer = reply_input(self._backbone.vocabulary, offer[since:], reply)
         if not asked or not answer:
-            return Reply(0.0, None)
+            return Reply(0.0, [])
         outputs = self._backbone.run(asked, answer)
         answered = _Words(reply, answer, outputs, first_row=len(asked) + 2)
-        offered = _Words(offer, asked, outputs)
-        chosen = offered.role[:, Role.OPTION]
-        runs = _runs(chosen > max(0.1, 0.4 * chosen.max()))
-        best = max(runs, key=lambda run: float(chosen[run].max()), default=None)
-        acceptance = float((answered.kept * answered.label[:, ACCEPTANCE]).max())
-        return Reply(acceptance, offered.place(best) if best else None)
+        offered = _Words(offer[since:], asked, outputs)
+        starts = (since + start for start, _ in offered.places)
+        return Reply(
+            acceptance=float((answered.kept * answered.label[:, ACCEPTANCE]).max()),
+            option_odds=list(zip(starts, offered.role[:, Role.OPTION].tolist(), strict=True)),
+        )
 
 
 class _Words:

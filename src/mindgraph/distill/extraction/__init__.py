@@ -16,7 +16,7 @@ __all__ = ["Extract", "Turn", "classify", "extract"]
 
 _WORTH_KEEPING = 0.6
 _MIDDLING_SIGNAL = 0.6
-_SURE_MOMENTARY = 0.6
+_SURE_MOMENTARY = 0.4
 # A memory that lapses by mistake is a true one hidden, so the model's word alone is not enough.
 _MOMENT = re.compile(
     r"\b(today|tonight|tonite|tomorrow|tmrw?|atm|right now|at the moment|just now|all day"

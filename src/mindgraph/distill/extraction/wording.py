@@ -58,6 +58,8 @@ def standalone(message: str, span: Span, subjects: list[Place]) -> Worded | None
         return None
     if negation := _NEGATION_BEFORE.search(message, before, start):
         start = negation.start()
+    if named := next((place for place in subjects if place[0] < start <= place[1] + 1), None):
+        start = start if _OPENING_PRONOUN.match(message, start) else named[0]
     text = one_line(message[start : span.end])
     if len(text.split()) < 2 or _QUESTION.search(text):
         return None
