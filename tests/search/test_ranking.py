@@ -115,6 +115,13 @@ def test_the_named_speaker_comes_first(library):
     assert library.find("what did ben adopt?")[0] == "c1"
 
 
+def test_a_question_can_ask_for_either_side_of_a_chat(library):
+    library.chat("mine", "Try a gooseneck kettle.", role="user")
+    library.chat("theirs", "Try a copper kettle.", role="assistant")
+    assert library.find("What did I say about kettles?")[0] == "mine0"
+    assert library.find("Which kettle did you suggest?")[0] == "theirs0"
+
+
 def test_a_date_in_the_question_picks_the_occasion(library):
     for name, day in (("march", 70), ("july", 190), ("lately", 349)):
         library.chat(name, "The boiler broke down again.", day=day)

@@ -17,7 +17,7 @@ from mindgraph.model.errors import InvalidInputError
 DIMENSIONS = 384
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 8 * _MOST_TOKENS  # spares the tokenizer what would be cut anyway
-_BATCH_CHARACTERS = 1_500
+_BATCH_CHARACTERS = 800
 _BATCH_TEXTS = 16
 _SURROGATES = re.compile("[\ud800-\udfff]")
 _registering = threading.Lock()
@@ -90,7 +90,7 @@ class Embedder:
     def _embed_batch(self, texts: list[str]) -> NDArray[np.int8]:
         rows = np.stack(list(self._model.embed(texts, batch_size=len(texts))))
         rows *= 127 / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12)
-        return np.rint(rows).astype(np.int8)
+        return np.asarray(np.rint(rows), np.int8)
 
 
 def _batches(texts: Sequence[str]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """A cross-encoder that reads a question beside a passage and says how well the one answers the other."""
 
+import math
 import os
 import time
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from mindgraph.language import bert, hub
 from mindgraph.language.embedder import tokenizable, worker_count
 
 REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
-_MOST_TOKENS = 192  # of one pair
+_MOST_TOKENS = 256  # of one pair
 
 
 class Reranker:
@@ -57,10 +58,12 @@ class Reranker:
             if tokens < 0:
                 break
             pairs.append(pair)
-        logits = self._pool.map(lambda pair: self._run(pair) if time.monotonic() < deadline else None, pairs)
-        return [logit for logit in takewhile(lambda logit: logit is not None, logits) if logit is not None]
+        logits = self._pool.map(lambda pair: self._run(pair, deadline), pairs)
+        return list(takewhile(math.isfinite, logits))
 
-    def _run(self, pair: Any) -> float:
+    def _run(self, pair: Any, deadline: float) -> float:
+        if time.monotonic() >= deadline:
+            return math.nan
         inputs = {
             "input_ids": pair.ids,
             "attention_mask": pair.attention_mask,

@@ -10,7 +10,7 @@ from mindgraph.search.columns import Column, Numbers, Scores, ranges
 from mindgraph.search.tables import Segments, keyword_table
 
 _BUCKETS = 1 << 20  # of document counts; rare terms that share one lose next to nothing
-_LARGEST_TABLE = 120_000  # passages; bounds the memory that a merge takes
+_LARGEST_TABLE = 100_000  # passages; bounds the memory that a merge takes
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_WEIGHT = 0.4  # BM25's b
 

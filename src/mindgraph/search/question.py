@@ -21,6 +21,13 @@ _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w-]+")  # capitalised, and not for o
 _LATIN = re.compile("[A-Za-z]")
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f\u1e00-\u1eff]")
 _CODE = re.compile(r"(?=.*\d{3})[!-~]+")
+_ROLES = {
+    "user": re.compile(r"(?i)\bI (?:say|said|tell|told|mention(?:ed)?|ask(?:ed)?)\b"),
+    "assistant": re.compile(
+        r"(?i)\b(?:did you|you(?= \w+(?:ed|aid|old)\b)|assistant|claude|chatgpt|gemini)"
+        r" (?:say|said|tell|told|suggest|recommend|advise|propose|explain)"
+    ),
+}
 _FRAMING = frozenset(terms(FRAMING_WORDS))
 _DOING = frozenset(terms("work learn decide go on"))
 
@@ -37,6 +44,7 @@ class Question:
     only_when: bool  # it has a period and no subject: "what did we discuss yesterday?"
     only_code: bool  # it is one identifier with a number in it, so that a near miss is another thing
     speakers: list[str]
+    role: str | None  # whose words it asks for
     english: bool  # as far as can be told, it and what it is asked of suit the English reranker
     vector: NDArray[np.int8] | None
 
@@ -70,6 +78,7 @@ def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | N
         only_when=bool(periods) and set(terms(meaning)) <= _FRAMING | _DOING,
         only_code=bool(exact.any() and _CODE.fullmatch(text)),
         speakers=speakers,
+        role=next((role for role, cue in _ROLES.items() if cue.search(text)), None),
         english=latin and (embedder is None or embedder.english_only),
         vector=embedder.embed([meaning or text])[0] if embedder else None,
     )

@@ -13,7 +13,7 @@ from mindgraph.search.shelf import NO_ROW, Shelf
 
 # Weights, in units of cosine. docs/recall.md explains each.
 _KEYWORDS = {"message": 0.4, "memory": 0.2}  # in one short sentence, a shared word proves less
-_IDENTIFIER = 1.0
+_IDENTIFIER = 0.5
 _NAME = {"message": 0.0, "memory": 0.2}
 _OWN_TURN, _PREVIOUS_TURN, _NEXT_TURN, _CONVERSATION = 0.5, 0.15, 0.1, 0.25
 _SUBSTANCE = 0.1
@@ -174,6 +174,10 @@ class Ranking:
         """For who said it, when, and in which project."""
         shelf = self._shelf
         speakers = list(map(shelf.codes["speaker"].find, self._question.speakers))
+        said_it = np.isin(shelf.labels["speaker"].values[rows], speakers)
+        if role := self._question.role:
+            said_it |= shelf.labels["role"].values[rows] == shelf.codes["role"].find(role)
+            said_it |= role == "user" and shelf.type == "memory"
         projects = shelf.labels["project"].values[rows]
         # What belongs to no project holds in all of them.
         nearness = (projects == 0) / 2
@@ -181,7 +185,7 @@ class Ranking:
             nearness += projects == shelf.codes["project"].find(self._query.boost_project)
         return np.asarray(
             nearness * np.minimum(match, _PROJECT)  # no help to what does not match
-            + _SPEAKER * np.isin(shelf.labels["speaker"].values[rows], speakers)
+            + _SPEAKER * said_it
             + (1 if self._question.only_when else _PERIOD) * self._timeliness(rows)
         )
 
@@ -201,7 +205,7 @@ class Ranking:
 
     def _listed(self, scored: _Scored, scores: Scores, lead_ins: Numbers) -> list[Match]:
         coverage = np.einsum("ij,j->i", scored.held > 0, self._question.weights)
-        exact = scored.held[:, self._question.exact].any(axis=1)
+        exact = np.asarray(scored.held[:, self._question.exact].any(axis=1))
         timely = self._timeliness(scored.rows) >= 1
         best = self._best(scored.rows, scores)
         columns = (scored.rows, scored.passages, lead_ins, scores, scored.cosine, coverage, exact, timely)

@@ -17,6 +17,7 @@ _TOKENS = 1_800  # the budget that binds, so that a busy machine gives the same 
 _SECONDS = 2.0  # the one for a machine that is very slow
 _QUESTION_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 120
+_STANDS_ALONE = 400  # characters; a passage so long needs no lead-in
 
 
 def rerank(
@@ -63,7 +64,7 @@ class _Texts:
         text = self.passage(shelf, match.passage)
         if speaker := shelf.speakers.get(int(shelf.labels["speaker"].values[match.row])):
             text = f"{speaker}: {text}"
-        if match.lead_in != NO_ROW:
+        if match.lead_in != NO_ROW and len(text) < _STANDS_ALONE:
             text = f"{self.passage(shelf, match.lead_in)[-_LEAD_IN_CHARACTERS:]} {text}"
         return text
 

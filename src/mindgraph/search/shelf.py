@@ -16,7 +16,7 @@ from mindgraph.search.words import terms
 
 NO_ROW = -1
 _ALWAYS, _NEVER = np.iinfo(np.int64).max, np.iinfo(np.int64).min
-_LABELS = ("project", "source", "kind", "conversation", "speaker")
+_LABELS = ("project", "source", "kind", "conversation", "speaker", "role")
 
 
 class Shelf:
