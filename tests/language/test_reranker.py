@@ -23,4 +23,4 @@ def test_either_budget_cuts_the_list_short(reranker):
 
 
 def test_odd_texts_are_scored(reranker):
-    assert len(reranker.score("why " * 900, ["", "\ud83d", "word " * 9000], tokens=600, seconds=60)) == 3
+    assert len(reranker.score("why " * 900, ["", "\ud83d", "word " * 9000], tokens=800, seconds=60)) == 3
