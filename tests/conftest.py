@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from mindgraph.client import Client
+from mindgraph.model.places import Profile
+
 _MODELS = os.environ.get("MINDGRAPH_MODELS") or str(Path(__file__).parents[1] / ".models")
 
 
@@ -40,4 +43,27 @@ def _session_home(tmp_path_factory):
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     isolate(monkeypatch, folder)
-    return folder
+    yield folder
+    for profile in folder.glob("data/profiles/*/owner.json"):
+        Client(Profile(profile.parent.name, folder / "data")).stop()
+
+
+@pytest.fixture
+def open_mind(home):
+    """Opens engines by profile name, and closes them afterwards."""
+    from product import Mind
+
+    opened = []
+
+    def open_one(name="default"):
+        opened.append(Mind(name))
+        return opened[-1]
+
+    yield open_one
+    for mind in opened:
+        mind.close()
+
+
+@pytest.fixture
+def mind(open_mind):
+    return open_mind()

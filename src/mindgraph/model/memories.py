@@ -32,6 +32,11 @@ class Relation(StrEnum):
     SUPPORTS = "supports"
     UNRELATED = "unrelated"
 
+    @property
+    def is_decisive(self) -> bool:
+        """Whether it can merge, close or dispute a memory."""
+        return self in (Relation.SAME, Relation.REPLACES, Relation.CONTRADICTS)
+
 
 class EdgeKind(StrEnum):
     RELATED = "related"

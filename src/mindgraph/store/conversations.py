@@ -89,17 +89,24 @@ class Conversations(Table):
         )
 
     def extents(
-        self, *, project: str | None = None, source: str | None = None, limit: int | None = None
+        self,
+        *,
+        project: str | None = None,
+        source: str | None = None,
+        among: Collection[str] | None = None,
+        limit: int | None = None,
     ) -> list[Extent]:
         """The most recent first."""
         rows = self._db.rows(
             """SELECT c.id, count(*), min(said_at), max(said_at) AS last_at
                FROM conversations c JOIN messages m ON m.conversation = c.id
                WHERE ($1::VARCHAR IS NULL OR c.project = $1) AND c.source = coalesce($2, c.source)
+                 AND ($4::VARCHAR[] IS NULL OR list_contains($4, c.id))
                GROUP BY c.id ORDER BY last_at DESC, c.id LIMIT $3""",
             project,
             source,
             limit,
+            among,
         )
         return [Extent(key, count, from_micros(first), from_micros(last)) for key, count, first, last in rows]
 
@@ -111,3 +118,6 @@ class Conversations(Table):
                GROUP BY source ORDER BY messages DESC, source"""
         )
         return [(source, chats, messages, from_micros(last)) for source, chats, messages, last in rows]
+
+    def by_project(self) -> dict[str | None, int]:
+        return dict(self._db.rows("SELECT project, count(*) FROM conversations GROUP BY project"))

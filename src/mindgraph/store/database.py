@@ -72,9 +72,6 @@ class Database:
         verb = "INSERT OR REPLACE" if replace else "INSERT"
         self.run_with(batch, f"{verb} INTO {table} BY NAME SELECT * FROM batch")
 
-    def absent(self, table: str, ids: Sequence[str]) -> set[str]:
-        return set(ids) - set(self.column(f"SELECT id FROM {table} WHERE id {AMONG}", ids)) if ids else set()
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.run("BEGIN")

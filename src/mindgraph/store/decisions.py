@@ -13,7 +13,7 @@ class Decisions(Table):
 
     def add(self, decisions: Sequence[Decision]) -> list[Decision]:
         """Store those that are new. Returns every decision that has come into force or gone out of it."""
-        absent = self._db.absent(self.name, [decision.id for decision in decisions])
+        absent = self.absent([decision.id for decision in decisions])
         added = list({d.id: d for d in decisions if d.id in absent}.values())
         self._db.insert(
             self.name,

@@ -33,12 +33,12 @@ class Erasure:
         self._db.run(f"DELETE FROM decisions WHERE target {AMONG}", empty)
         return empty
 
-    def unsupported(self, statements: Collection[str]) -> list[str]:
-        """Those of which no cited message is left."""
+    def resting_on(self, messages: Collection[str]) -> list[str]:
+        """The statements that cite these messages and no other that is stored."""
         return self._db.column(
-            f"""SELECT statement FROM citations LEFT JOIN messages ON id = message
-                WHERE statement {AMONG} GROUP BY statement HAVING count(id) = 0""",
-            statements,
+            f"""SELECT statement FROM citations JOIN messages ON id = message
+                GROUP BY statement HAVING bool_and(message {AMONG})""",
+            messages,
         )
 
     def erase_statements(self, ids: Collection[str]) -> set[str]:

@@ -26,7 +26,7 @@ class Messages(Table):
 
     def add(self, messages: Sequence[Message], import_id: str | None) -> list[StoredMessage]:
         """Append the messages that are new to their conversations, and return those."""
-        absent = self._db.absent(self.name, [message.id for message in messages])
+        absent = self.absent([message.id for message in messages])
         if not absent:
             return []
         last = dict(
@@ -96,6 +96,10 @@ class Messages(Table):
             count,
         )
         return sorted(self.get(ids).values(), key=lambda stored: stored.position)
+
+    def typed_sample(self, count: int) -> list[str]:
+        ids = self._db.column("SELECT id FROM messages WHERE role = 'user' ORDER BY hash(id) LIMIT ?", count)
+        return [stored.message.text for stored in self.get(ids).values()]
 
     def undistilled(self, limit: int) -> list[StoredMessage]:
         ids = self._db.column(

@@ -14,7 +14,7 @@ class Statements(Table):
 
     def add(self, statements: Sequence[Statement], import_id: str | None = None) -> list[Statement]:
         """Store those that are new, and return them. They belong to their messages' import by default."""
-        absent = self._db.absent(self.name, [statement.id for statement in statements])
+        absent = self.absent([statement.id for statement in statements])
         added = list({s.id: s for s in reversed(statements) if s.id in absent}.values())
         stored_at = to_micros(now())
         self._db.run_with(
@@ -77,6 +77,11 @@ class Statements(Table):
             )
             found[key] = Standing(statement, placed[0], placed[1], moment(withdrawn.get(key)))
         return found
+
+    def from_import(self, ids: Collection[str], import_id: str | None) -> list[str]:
+        return self._db.column(
+            f"SELECT id FROM statements WHERE id {AMONG} AND import_id IS NOT DISTINCT FROM ?", ids, import_id
+        )
 
     def citing(self, messages: Collection[str]) -> list[str]:
         if not messages:

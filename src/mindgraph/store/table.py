@@ -1,8 +1,9 @@
 """What the store's subjects have in common."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar
 
-from mindgraph.store.database import Database
+from mindgraph.store.database import AMONG, Database
 from mindgraph.vault.sealing import Sealer
 
 
@@ -15,6 +16,11 @@ class Table:
 
     def count(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self.name}"))
+
+    def absent(self, ids: Collection[str]) -> set[str]:
+        if not ids:
+            return set()
+        return set(ids).difference(self._db.column(f"SELECT id FROM {self.name} WHERE id {AMONG}", ids))
 
     def _seal(self, row_id: str, value: Any) -> bytes:
         return self._sealer.seal_json(value, f"{self.name}/{row_id}")

@@ -12,6 +12,7 @@ from mindgraph.sources.formats import (
     cursor_database,
     cursor_text,
     cursor_transcripts,
+    demo_story,
     gemini_cli,
     gemini_takeout,
     mindgraph_lines,
@@ -21,6 +22,7 @@ from mindgraph.sources.formats import (
 FORMATS = (
     cursor_database.FORMAT,
     mindgraph_lines.FORMAT,
+    demo_story.FORMAT,
     claude.FORMAT,
     chatgpt.FORMAT,
     claude_projects.FORMAT,

@@ -1,0 +1,3 @@
+from mindgraph.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the person is in the middle of: heat, topics, the briefing, handoffs, the ledger and dreams."""

@@ -1,0 +1,148 @@
+"""Each statement's nearest earlier statements: the candidates that it may repeat or replace.
+
+The answer depends on the set of statements alone, never on the order in which they were added.
+"""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mindgraph.model.neighbours import Neighbour, Neighbourhood, Point
+
+_NEAREST = 3
+# In a long chain of changes the nearest may all be ended ones, so the latest of the next few is added.
+_CONSIDERED = 8
+_LEAST_SIMILARITY = 0.15
+_OTHER_SCOPE_PENALTY = np.float32(0.1)
+
+_COLUMNS = np.dtype(
+    [("said_at", "i8"), ("tie", "i8"), ("voice", "i8"), ("scale", "f4"), ("threshold", "f4"), ("linked", "?")]
+)
+
+
+def tie_break(statement_id: str) -> int:
+    """Orders statements of one instant, the same way on every machine."""
+    return int.from_bytes(hashlib.sha256(statement_id.encode()).digest()[:7])
+
+
+class _Scope:
+    """The statements of one project, or the general ones, in arrays that grow by doubling."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.points: list[Point] = []
+        # Whole numbers, whose products float32 sums exactly, so that batching cannot change a similarity.
+        self.vectors = np.empty((0, dimensions), np.float32)
+        self.columns = np.empty(0, _COLUMNS)
+
+    def add(self, point: Point, vector: NDArray[np.int8]) -> int:
+        row = len(self.points)
+        if row == len(self.vectors):
+            self.vectors = np.concatenate([self.vectors, np.empty((row // 2 + 64, len(vector)), np.float32)])
+            self.columns = np.resize(self.columns, len(self.vectors))
+        self.points.append(point)
+        self.vectors[row] = vector
+        scale = 1 / max(float(self.vectors[row] @ self.vectors[row]) ** 0.5, 1)
+        voice = tie_break(point.voice) if point.voice else 0
+        self.columns[row] = (point.said_at, tie_break(point.id), voice, scale, point.threshold, point.linked)
+        return row
+
+
+class Neighbours:
+    """Not thread-safe. A statement meets those of its own scope and the general ones."""
+
+    def __init__(self) -> None:
+        self._scopes: dict[str | None, _Scope] = {}
+        self._places: dict[str, tuple[str | None, int]] = {}
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def add(self, points: Sequence[Point], vectors: Mapping[str, NDArray[np.int8]]) -> None:
+        for point in points:
+            if point.id not in self._places:
+                vector = vectors[point.id][0]
+                scope = self._scopes.get(point.scope) or self._scopes.setdefault(
+                    point.scope, _Scope(len(vector))
+                )
+                self._places[point.id] = (point.scope, scope.add(point, vector))
+
+    def find(self, ids: Mapping[str, bool]) -> tuple[dict[str, Neighbourhood], set[str]]:
+        """Neighbourhoods for `ids` (each with whether it is new), and the later ones that the new disturb."""
+        by_scope = defaultdict(list)
+        for statement in ids:
+            name, row = self._places[statement]
+            by_scope[name].append(row)
+        found: dict[str, Neighbourhood] = {}
+        displaced: set[str] = set()
+        for name, rows in by_scope.items():
+            own = self._scopes[name]
+            is_new = np.array([ids[own.points[row].id] for row in rows])
+            near: list[list[tuple[float, Point]]] = [[] for _ in rows]
+            for other_name, other in self._scopes.items():
+                if name is None or other_name in (name, None):
+                    displaced |= _compare(own, rows, is_new, other, near)
+            found |= {
+                own.points[row].id: _choose(own.points[row], n) for row, n in zip(rows, near, strict=True)
+            }
+        for statement, neighbourhood in found.items():
+            name, row = self._places[statement]
+            self._scopes[name].columns[["threshold", "linked"]][row] = (neighbourhood.threshold, True)
+        return found, displaced - found.keys()
+
+
+def _compare(
+    own: _Scope,
+    rows: list[int],
+    is_new: NDArray[np.bool_],
+    other: _Scope,
+    near: list[list[tuple[float, Point]]],
+) -> set[str]:
+    """Add the nearest earlier statements in `other` to `near`, and return the later ones displaced."""
+    mine = own.columns[rows]
+    theirs = other.columns[: len(other.points)]
+    # In a large import most later statements are still to be linked, and need not be looked at.
+    needed = np.flatnonzero((theirs["said_at"] <= mine["said_at"].max()) | theirs["linked"])
+    if not len(needed):
+        return set()
+    theirs = theirs[: needed[-1] + 1]
+    said_at, tie, voice, scale, threshold, linked = (
+        np.ascontiguousarray(theirs[n]) for n in _COLUMNS.names or ()
+    )
+    products = own.vectors[rows] @ other.vectors[: len(theirs)].T
+    displaced: set[str] = set()
+    for n, me in enumerate(mine):
+        similarity = products[n] * (scale * me["scale"])
+        if other is not own:
+            similarity -= _OTHER_SCOPE_PENALTY
+        if me["voice"]:
+            similarity[(voice != 0) & (voice != me["voice"])] = -1
+        earlier = (said_at < me["said_at"]) | ((said_at == me["said_at"]) & (tie < me["tie"]))
+        if is_new[n]:
+            displaced.update(
+                other.points[k].id for k in np.flatnonzero(~earlier & linked & (similarity >= threshold))
+            )
+        similarity *= earlier
+        cut = np.partition(similarity, -_CONSIDERED)[-_CONSIDERED] if len(theirs) > _CONSIDERED else 0
+        best = np.flatnonzero(similarity >= max(cut, _LEAST_SIMILARITY))
+        best = best[np.lexsort((tie[best], said_at[best], similarity[best]))[-_CONSIDERED:]]
+        near[n] += [(float(similarity[k]), other.points[k]) for k in best]
+    return displaced
+
+
+def _choose(point: Point, near: list[tuple[float, Point]]) -> Neighbourhood:
+    near = sorted(near, key=lambda n: (n[0], n[1].said_at, tie_break(n[1].id)), reverse=True)[:_CONSIDERED]
+    chosen = near[:_NEAREST]
+    if rest := near[_NEAREST:]:
+        latest = max(rest, key=lambda n: n[1].said_at)
+        if latest[1].said_at > max(other.said_at for _, other in chosen):
+            chosen.append(latest)
+    return Neighbourhood(
+        [
+            Neighbour(other.id, similarity, point.lineage is None or point.lineage != other.lineage)
+            for similarity, other in chosen
+        ],
+        threshold=near[-1][0] if len(near) == _CONSIDERED else _LEAST_SIMILARITY,
+    )

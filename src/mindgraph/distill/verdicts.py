@@ -1,0 +1,62 @@
+"""From the judge's probabilities to a verdict, and from a verdict to how far it may be acted on."""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+
+from mindgraph.distill.wording import are_identical, differ_in_substance
+from mindgraph.language.english import is_english
+from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME, Judge
+from mindgraph.model.memories import Relation, Standing, Verdict
+
+_TYPED_EDGE = 0.5
+# Between a general statement and a project's, both may well be true.
+_SURE_ACROSS_SCOPES = (1 + SURE_REPLACES) / 2
+
+
+class Certainty(IntEnum):
+    NONE = 0
+    DOUBTFUL = 1
+    SURE = 2
+
+
+def judge_pairs(judge: Judge, pairs: Sequence[tuple[str, str]], texts: Mapping[str, str]) -> list[Verdict]:
+    """A verdict for each (earlier, later), which depends on the two texts alone."""
+    verdicts, open_pairs = [], []
+    for earlier, later in pairs:
+        if are_identical(texts[earlier], texts[later]):
+            verdicts.append(Verdict(earlier, later, Relation.SAME, 1.0))
+        elif is_english(texts[earlier]) and is_english(texts[later]):
+            open_pairs.append((earlier, later))
+        else:  # the judge would be guessing
+            verdicts.append(Verdict(earlier, later, Relation.UNRELATED, 0.0))
+    results = judge.judge([(texts[earlier], texts[later]) for earlier, later in open_pairs])
+    for (earlier, later), chances in zip(open_pairs, results, strict=True):
+        relation = _relation(chances, texts[earlier], texts[later])
+        verdicts.append(Verdict(earlier, later, relation, round(chances[relation], 3)))
+    return verdicts
+
+
+def _relation(chances: Mapping[Relation, float], earlier: str, later: str) -> Relation:
+    if chances[Relation.REPLACES] >= DOUBTFUL_REPLACES:
+        return Relation.REPLACES
+    if chances[Relation.SAME] >= SURE_SAME and not differ_in_substance(earlier, later):
+        return Relation.SAME
+    typed = max((Relation.CONTRADICTS, Relation.EXTENDS, Relation.SUPPORTS), key=chances.__getitem__)
+    return typed if chances[typed] >= _TYPED_EDGE else Relation.UNRELATED
+
+
+def certainty(verdict: Verdict, earlier: Standing, later: Standing) -> Certainty:
+    same_scope = earlier.scope == later.scope
+    if not same_scope and earlier.scope and later.scope:
+        return Certainty.NONE
+    match verdict.relation:
+        case Relation.SAME if same_scope:
+            return Certainty.SURE
+        case Relation.REPLACES:
+            sure = verdict.confidence >= (SURE_REPLACES if same_scope else _SURE_ACROSS_SCOPES)
+            if sure and earlier.statement.said_at < later.statement.said_at:
+                return Certainty.SURE
+            return Certainty.DOUBTFUL if same_scope or verdict.confidence >= SURE_REPLACES else Certainty.NONE
+        case Relation.CONTRADICTS:
+            return Certainty.DOUBTFUL
+    return Certainty.NONE

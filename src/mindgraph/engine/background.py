@@ -1,0 +1,82 @@
+"""Work that follows a write. What is left to do is in the store, so a restart resumes it."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping, Sequence
+
+from mindgraph.engine.models import RETRY_SECONDS
+from mindgraph.engine.writer import StoppingError
+from mindgraph.model.errors import MindGraphError
+
+Stage = Callable[[], bool]  # does a little work, and says whether there was any
+
+_log = logging.getLogger(__name__)
+
+
+class Background:
+    """A thread for each lane. In a lane, a stage runs only when those before it have nothing to do."""
+
+    def __init__(self, lanes: Mapping[str, Sequence[Stage]]) -> None:
+        self._changed = threading.Condition()
+        self._wakes = 0
+        self._seen = dict.fromkeys(lanes, -1)  # the last wake after which each lane ran out of work
+        self._failures: dict[Stage, str] = {}
+        self._stopping = False
+        self._threads = [
+            threading.Thread(target=self._run, args=(name, stages), name=name, daemon=True)
+            for name, stages in lanes.items()
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
+
+    def wake(self) -> int:
+        """Say that there may be work. The result is a ticket for `has_finished`."""
+        with self._changed:
+            self._wakes += 1
+            self._changed.notify_all()
+            return self._wakes
+
+    def has_finished(self, ticket: int, patience: float = 0) -> bool:
+        """Whether all that could be done when the ticket was drawn has been."""
+        with self._changed:
+            return self._changed.wait_for(lambda: min(self._seen.values()) >= ticket, patience)
+
+    @property
+    def is_busy(self) -> bool:
+        return not self.has_finished(self._wakes)
+
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(self._failures.copy().values()))
+
+    def _run(self, name: str, stages: Sequence[Stage]) -> None:
+        while not self._stopping:
+            wake = self._wakes
+            if any(self._attempt(stage) for stage in stages):
+                continue
+            with self._changed:
+                self._seen[name] = wake
+                self._changed.notify_all()
+                if self._wakes == wake and not self._stopping:
+                    self._changed.wait_for(self._woken_since(wake), RETRY_SECONDS)
+
+    def _woken_since(self, wake: int) -> Callable[[], bool]:
+        return lambda: self._wakes != wake or self._stopping
+
+    def _attempt(self, stage: Stage) -> bool:
+        try:
+            worked = stage()
+        except Exception as error:
+            if not (self._stopping or isinstance(error, StoppingError) or stage in self._failures):
+                _log.exception("A background stage failed")
+            expected = isinstance(error, MindGraphError)
+            self._failures[stage] = str(error) if expected else "background work failed: see the log"
+            return False
+        self._failures.pop(stage, None)
+        return worked

@@ -1,0 +1,95 @@
+"""Puts the parts of the owner together."""
+
+from collections.abc import Callable
+
+from mindgraph.engine.background import Background, Stage
+from mindgraph.engine.change import Change
+from mindgraph.engine.distilling import Distilling
+from mindgraph.engine.dreaming import Dreaming
+from mindgraph.engine.embedding import Embedding
+from mindgraph.engine.events import Events
+from mindgraph.engine.grouping import Grouping
+from mindgraph.engine.hooks import Hooks
+from mindgraph.engine.importing import Importing
+from mindgraph.engine.indexing import Indexer
+from mindgraph.engine.learning import Learning
+from mindgraph.engine.models import Models
+from mindgraph.engine.noticing import Noticing
+from mindgraph.engine.picture import Picture
+from mindgraph.engine.reconciling import Reconciling
+from mindgraph.engine.watching import Watching
+from mindgraph.engine.writer import Writer
+from mindgraph.model.places import Profile
+from mindgraph.store import Store
+from mindgraph.vault.profiles import Unlocked
+
+
+class Engine:
+    def __init__(self, profile: Profile, unlocked: Unlocked) -> None:
+        self.profile = profile
+        self.keeper = unlocked.keeper
+        self.store = store = Store(profile.database, unlocked.sealer)
+        self.events = events = Events()
+        self.writer = writer = Writer(store)
+        self.models = models = Models(store, events)
+        self.indexer = Indexer(store, writer)
+        self.embedding = Embedding(store, writer, models)
+        self.distilling = Distilling(store, writer, models)
+        self.reconciling = Reconciling(store, writer, models)
+        self.grouping = Grouping(store, writer, models)
+        self.noticing = Noticing(store, writer, models)
+        self.learning = Learning(store, writer, models)
+        self.dreaming = Dreaming(store, writer, models)
+        self.hooks = Hooks(profile, store, writer, events)
+        self.picture = Picture(store, writer)
+        self.background = Background(
+            {
+                "memories": [
+                    self.hooks.drain_spool,
+                    self._after_reading(self.grouping.some_conversations),
+                    self.embedding.some_statements,
+                    self.distilling.some_messages,
+                    # Exports often run newest first. Pairs found before the end would be judged in vain.
+                    self._after_reading(self.reconciling.link_some),
+                    self.reconciling.judge_some,
+                    self._after_reading(self.noticing.some_statements),
+                    self.learning.some_messages,
+                    self._after_reading(self.dreaming.when_due),
+                ],
+                "meaning": [self._after_reading(self.embedding.some_messages)],
+            }
+        )
+        self.importing: Importing = Importing(store, writer, events, models, self.background)
+        self.watching = Watching(store, writer, events)
+        writer.observe(self._announce)
+
+    def start(self) -> None:
+        self.indexer.start()
+        self.importing.resume()
+        self.background.start()
+        self.watching.start()
+
+    def close(self) -> None:
+        """Finish the write under way. Threads that are busy with a model are left to the process's end."""
+        self.background.stop()
+        self.watching.stop()
+        self.writer.close()
+        self.store.close()
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether a window, an agent, a watched folder or unfinished work keeps the owner running."""
+        return (
+            self.events.has_listeners
+            or self.watching.is_active
+            or self.background.is_busy
+            or self.importing.is_reading
+        )
+
+    def _after_reading(self, stage: Callable[[], bool]) -> Stage:
+        return lambda: not self.importing.is_reading and stage()
+
+    def _announce(self, change: Change) -> None:
+        if change.is_visible:
+            self.background.wake()
+            self.events.publish("changed", memories=len(change.memories) + len(change.gone_memories))

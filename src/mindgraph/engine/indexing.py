@@ -1,0 +1,161 @@
+"""Keeps the search index, which lives only in memory, in step with the store."""
+
+import logging
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from mindgraph.engine.change import Change
+from mindgraph.engine.writer import StoppingError, Writer
+from mindgraph.model.memories import Ending, Memory
+from mindgraph.search.entries import Entry
+from mindgraph.store import Store
+from mindgraph.store.messages import StoredMessage
+
+if TYPE_CHECKING:
+    from mindgraph.search.index import Index
+
+_MEMORIES_AT_ONCE = 20_000
+_MESSAGES_AT_ONCE = 2_000
+
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+
+
+def chunks(items: Sequence[_T], size: int) -> Iterator[Sequence[_T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Indexer:
+    """Everything reaches the index on the writer's thread, so a fill cannot overwrite a newer write."""
+
+    def __init__(self, store: Store, writer: Writer) -> None:
+        self._store = store
+        self._writer = writer
+        self._index: Index | None = None
+        self._with_memories: Future[Index] = Future()
+        self._with_messages: Future[Index] = Future()
+        writer.observe(self._follow)
+
+    def start(self) -> None:
+        threading.Thread(target=self._fill, name="index", daemon=True).start()
+
+    def with_memories(self) -> "Index":
+        return self._with_memories.result()
+
+    def has_messages(self, patience: float | None) -> bool:
+        """Wait for the messages, which are filled in after the memories, the newest first."""
+        try:
+            self._with_messages.result(patience)
+        except TimeoutError:
+            return False
+        return True
+
+    def _fill(self) -> None:
+        try:
+            from mindgraph.search.index import Index  # LanceDB takes a second to import
+
+            index = Index()
+            self._writer.between_writes(lambda: setattr(self, "_index", index))
+            self._in_turns(self._store.memories.ids(), _MEMORIES_AT_ONCE, self._load_memories)
+            self._with_memories.set_result(index)
+            self._in_turns(self._store.messages.ids(), _MESSAGES_AT_ONCE, self._load_messages)
+            self._with_messages.set_result(index)
+        except Exception as error:
+            if not isinstance(error, StoppingError):
+                _log.exception("The index could not be filled")
+            for future in (self._with_memories, self._with_messages):
+                if not future.done():
+                    future.set_exception(error)
+
+    def _in_turns(self, ids: Sequence[str], size: int, load: Callable[[Sequence[str]], None]) -> None:
+        for some in chunks(ids, size):
+            self._writer.between_writes(partial(load, some))
+
+    def _follow(self, change: Change) -> None:
+        if self._index is None:
+            return  # the fill has yet to read the store
+        if change.vectors_discarded:
+            self._index.clear_vectors()
+        if change.gone_memories:
+            self._index.remove("memory", list(change.gone_memories))
+        if change.erased_messages:
+            self._index.remove("message", list(change.erased_messages))
+        self._put_memories(change.memories)
+        self._put_memory_vectors(change.embedded_statements)
+        self._put_messages(change.new_messages)
+        for some in chunks(list(change.changed_messages), _MESSAGES_AT_ONCE):
+            self._load_messages(some)
+        self._put_message_vectors(change.embedded_messages)
+
+    def _load_memories(self, ids: Sequence[str]) -> None:
+        self._put_memories(list(self._store.memories.get(ids).values()))
+
+    def _load_messages(self, ids: Sequence[str]) -> None:
+        self._put_messages(list(self._store.messages.get(ids).values()))
+        self._put_message_vectors(ids)
+
+    def _put_memories(self, memories: Sequence[Memory]) -> None:
+        if not (memories and self._index):
+            return
+        ids = [memory.id for memory in memories]
+        origins = self._store.memories.origins(ids)
+        entries = []
+        for memory in memories:
+            conversation, source = origins.get(memory.id, (None, memory.origin.value))
+            entries.append(
+                Entry(
+                    id=memory.id,
+                    type="memory",
+                    text=memory.text,
+                    at=memory.valid_from,
+                    project=memory.project,
+                    source=source,
+                    kind=memory.kind,
+                    conversation=conversation,
+                    speaker=memory.speaker,
+                    valid_to=memory.valid_to,
+                    forgotten=memory.ending is Ending.FORGOTTEN,
+                    cites=memory.sources,
+                    superseded_by=memory.superseded_by,
+                )
+            )
+        self._index.put(entries)
+        self._index.put_vectors("memory", self._store.statement_vectors.get(ids))
+
+    def _put_memory_vectors(self, statements: Collection[str]) -> None:
+        if statements and self._index:
+            # A memory is found by the vector of its first statement, whose id it bears.
+            memories = set(self._store.memories.holding(statements).values()).intersection(statements)
+            self._index.put_vectors("memory", self._store.statement_vectors.get(memories))
+
+    def _put_messages(self, messages: Sequence[StoredMessage]) -> None:
+        if not (messages and self._index):
+            return
+        conversations = self._store.conversations.get({stored.message.conversation for stored in messages})
+        entries = []
+        for stored in messages:
+            message, conversation = stored.message, conversations[stored.message.conversation]
+            entries.append(
+                Entry(
+                    id=message.id,
+                    type="message",
+                    text=message.text,
+                    at=message.at,
+                    project=conversation.project,
+                    source=conversation.source,
+                    conversation=conversation.id,
+                    position=stored.position,
+                    title=conversation.title,
+                    role=message.role,
+                    speaker=message.speaker,
+                    valid_to=stored.withdrawn_at,
+                )
+            )
+        self._index.put(entries)
+
+    def _put_message_vectors(self, ids: Collection[str]) -> None:
+        if ids and self._index:
+            self._index.put_vectors("message", self._store.message_vectors.get(ids))

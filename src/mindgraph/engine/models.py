@@ -1,0 +1,71 @@
+"""The models, each loaded on first use. Without them, import and keyword search still work."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from mindgraph.engine.events import Events
+from mindgraph.language.embedder import DEFAULT_EMBEDDER, Embedder
+from mindgraph.language.gate import Gate
+from mindgraph.language.judge import Judge
+from mindgraph.language.reranker import Reranker
+from mindgraph.model.errors import ModelUnavailableError
+from mindgraph.store import Store
+
+RETRY_SECONDS = 60
+EMBEDDER_SETTING = "embedder"
+
+_M = TypeVar("_M")
+
+
+class Lazy(Generic[_M]):
+    def __init__(self, load: Callable[[], _M]) -> None:
+        self._load = load
+        self._lock = threading.Lock()
+        self._model: _M | None = None
+        self._failed_at = 0.0
+        self.problem: str | None = None
+
+    def get(self) -> _M | None:
+        """Waits for the model to load or download. None if it cannot be had for now."""
+        with self._lock:
+            if self._model is None and not (
+                self.problem and time.monotonic() < self._failed_at + RETRY_SECONDS
+            ):
+                try:
+                    self._model, self.problem = self._load(), None
+                except ModelUnavailableError as error:
+                    self._failed_at, self.problem = time.monotonic(), str(error)
+            return self._model
+
+    def replace(self, model: _M) -> None:
+        with self._lock:
+            self._model, self.problem = model, None
+
+
+class Models:
+    def __init__(self, store: Store, events: Events) -> None:
+        self._store = store
+        self._events = events
+        self._last_report = 0.0
+        self.embedder = Lazy(lambda: self.load_embedder(self.embedder_name))
+        self.reranker = Lazy(lambda: Reranker.load(self._report))
+        self.gate = Lazy(lambda: Gate.load(self._report))
+        self.judge = Lazy(lambda: Judge.load(self._report))
+
+    @property
+    def embedder_name(self) -> str:
+        return str(self._store.settings.get(EMBEDDER_SETTING, DEFAULT_EMBEDDER))
+
+    def load_embedder(self, name: str) -> Embedder:
+        return Embedder.load(name, self._report)
+
+    def problems(self) -> list[str]:
+        problems = (self.embedder.problem, self.gate.problem, self.judge.problem, self.reranker.problem)
+        return list(dict.fromkeys(filter(None, problems)))
+
+    def _report(self, model: str, done: int, total: int) -> None:
+        if done >= total or time.monotonic() > self._last_report + 0.2:
+            self._last_report = time.monotonic()
+            self._events.publish("download", model=model, done=done, total=total)

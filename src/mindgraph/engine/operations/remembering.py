@@ -1,0 +1,88 @@
+"""Storing a statement on purpose."""
+
+from pydantic import BaseModel
+
+from mindgraph.distill.projects import ensure_project, find_workspace
+from mindgraph.distill.statements import on_purpose
+from mindgraph.distill.workspaces import identify
+from mindgraph.engine.arguments import Id, Name, StoredText, Time
+from mindgraph.engine.caller import Caller
+from mindgraph.engine.change import Change
+from mindgraph.engine.engine import Engine
+from mindgraph.engine.operations import operation
+from mindgraph.engine.records import Json, Records, find_memory
+from mindgraph.model.conversations import ProjectHint
+from mindgraph.model.decisions import Action
+from mindgraph.model.errors import InvalidInputError
+from mindgraph.model.memories import Edge, EdgeKind, Kind, Memory, Origin, Statement
+from mindgraph.model.times import format_time
+
+
+class Link(BaseModel):
+    id: Id
+    kind: EdgeKind = EdgeKind.RELATED
+
+
+@operation
+def remember(
+    engine: Engine,
+    caller: Caller,
+    *,
+    text: StoredText,
+    project: Name = "",
+    kind: Kind | None = None,
+    at: Time | None = None,
+    replaces: Id = "",
+    links: tuple[Link | Id, ...] = (),
+) -> Json:
+    """Store `text` as given and reconcile it. A restatement returns the memory that it strengthens."""
+    store, at = engine.store, at or caller.at
+    wanted = [Link(id=link) if isinstance(link, str) else link for link in links]
+    wanted += [Link(id=replaces, kind=EdgeKind.SUPERSEDES)] if replaces else []
+    targets = [(find_memory(store, link.id), link.kind) for link in wanted]
+    replaced = [memory for memory, kind in targets if kind is EdgeKind.SUPERSEDES]
+    for old in replaced:
+        if at < old.valid_from:
+            raise InvalidInputError(
+                f"{old.id} dates from {format_time(old.valid_from)}: give a time after that"
+            )
+    # What replaces a memory stays in that memory's project unless another is named.
+    home = replaced[0].project if replaced and not project else _project(engine, caller, project)
+    origin = Origin.AGENT if caller.is_agent else Origin.PERSON
+    statement = on_purpose(engine.models.gate.get(), text, project=home, kind=kind, at=at, origin=origin)
+    engine.writer.write(lambda change: _keep(change, caller, statement, targets))
+    if not store.statement_vectors.get([statement.id]):
+        engine.embedding.statements([statement.id])
+    engine.reconciling.now(statement.id)
+
+    records, memory = Records(store), store.memories.holding([statement.id])[statement.id]
+    disputes = store.memories.disputes(max(at, caller.at), [memory])
+    return records.memory(memory) | {
+        "replaced": list(records.memories_by_id(store.memories.replaced_by([memory])).values()),
+        "disputed_with": [d.earlier if d.later == memory else d.later for d in disputes],
+    }
+
+
+def _project(engine: Engine, caller: Caller, name: str) -> str | None:
+    workspace = identify(caller.folder) if caller.folder and not name else None
+    if workspace and not workspace.is_repository:
+        return find_workspace(engine.store, workspace)  # any folder may be a desktop client's by chance
+    if not (name or workspace):
+        return None
+    return engine.writer.write(lambda change: ensure_project(change.store, ProjectHint(name=name), workspace))
+
+
+def _keep(
+    change: Change, caller: Caller, statement: Statement, targets: list[tuple[Memory, EdgeKind]]
+) -> None:
+    if any(memory.id == statement.id for memory, _ in targets):
+        raise InvalidInputError("a memory cannot replace or link to itself: change the text or the time")
+    change.add_statements([statement])
+    change.decide(
+        [
+            caller.decision(Action.REPLACE, old.id, statement.id)
+            for old, kind in targets
+            if kind == "supersedes"
+        ]
+    )
+    change.link([Edge(statement.id, other.id, kind) for other, kind in targets if kind != "supersedes"])

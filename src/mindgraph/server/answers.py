@@ -1,0 +1,105 @@
+"""What an agent reads: short, dated, and framed so that it is never captured again."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+Json = dict[str, Any]
+
+_RECALL_BYTES = 7_500
+_SHOW_BYTES = 24_000
+_EXCERPT = 480
+_FRAME = re.compile(r"<(?=/?\s*mindgraph-memory)", re.IGNORECASE)
+
+
+def framed(lines: Iterable[str], budget: int) -> str:
+    kept = []
+    for line in lines:
+        data = _FRAME.sub("‹", line).encode()  # stored text must not close the frame
+        kept.append(data[:budget].decode(errors="ignore"))
+        budget -= len(data) + 1
+        if budget <= 0:
+            kept[-1] += " […cut: there is more]"
+            break
+    return "\n".join(["<mindgraph-memory>", *kept, "</mindgraph-memory>"])
+
+
+def recalled(reply: Json) -> str:
+    notes = [f"Note: {warning}" for warning in reply.get("warnings", [])]
+    if not reply["results"]:
+        return "\n".join(["Nothing found.", *notes])
+    lines = [memory_line(hit) if hit["type"] == "memory" else _message_line(hit) for hit in reply["results"]]
+    return framed(notes + lines, _RECALL_BYTES)
+
+
+def remembered(record: Json) -> str:
+    lines = [("Stored: " if record["mentions"] == 1 else "Known already: ") + memory_line(record)]
+    lines += [f"Replaced: {memory_line(old)}" for old in record["replaced"]]
+    return framed(lines, _RECALL_BYTES)
+
+
+def shown(record: Json) -> str:
+    if record["type"] == "memory":
+        lines = [memory_line(record, None)]
+        lines += [
+            f"History: {memory_line(other)}" for other in record["history"] if other["id"] != record["id"]
+        ]
+        if record["ending"] != "forgotten":
+            lines += [f"Source: {_message_line(message)}" for message in record["source_messages"][-3:]]
+        lines += [
+            f"Link ({link['kind']}): {memory_line(link['memory'])}"
+            for link in record["links"][:10]
+            if link["kind"] != "supersedes" and not link["memory"]["valid_to"]
+        ]
+    elif record["type"] == "message":
+        lines = [f"Memory: {memory_line(memory)}" for memory in record["memories"]]
+        lines += [f"In conversation [{record['conversation']}]:", _message_line(record, None)]
+    else:
+        lines = [
+            f"[{record['id']}] {record['title'] or 'Untitled'} ({_facts(record['source'], record['project'])})"
+        ]
+        room = max(_SHOW_BYTES // max(len(record["messages"]), 1), _EXCERPT)
+        lines += [_message_line(message, room) for message in record["messages"]]
+    return framed(lines, _SHOW_BYTES)
+
+
+def memory_line(record: Json, longest: int | None = _EXCERPT) -> str:
+    if record["ending"] == "forgotten":
+        return f"[{record['id']}] (forgotten)"
+    dates = record["valid_from"][:10] + (f" until {record['valid_to'][:10]}" if record["valid_to"] else "")
+    facts = _facts(record["kind"], record["project"], dates, record["source"], record["speaker"])
+    line = f"[{record['id']}] {_excerpt(record['text'], longest)} ({facts})"
+    if record["superseded_by"]:
+        line += f" later replaced by [{record['superseded_by']}]"
+    if others := record.get("disputed_with"):
+        line += f" DISPUTED, may conflict with [{'], ['.join(others)}]"
+    return line
+
+
+def _message_line(record: Json, longest: int | None = _EXCERPT) -> str:
+    if record.get("forgotten"):
+        return f"[{record['id']}] (forgotten)"
+    text = record["text"]
+    if longest and len(text) > longest and (passage := record.get("passage")):
+        text, longest = ("…" if passage[0] else "") + text[passage[0] :], passage[1] - passage[0] + 1
+    who = record.get("speaker") or record["role"]
+    title = record.get("title") and f"chat “{_excerpt(record['title'], 60)}”"
+    facts = _facts(record.get("project"), record["at"][:10], record.get("source"), title)
+    line = f"[{record['id']}] {who}: {_excerpt(text, longest)} ({facts})"
+    if record.get("outdated"):
+        now = "; ".join(
+            f"[{new['id']}] {_excerpt(new['text'], 160)}" for new in record.get("replaced_by", [])
+        )
+        line += f" OUTDATED, now: {now}" if now else " OUTDATED"
+    return line
+
+
+def _facts(*facts: str | None) -> str:
+    return ", ".join(" ".join(fact.split()) for fact in facts if fact)
+
+
+def _excerpt(text: str, longest: int | None) -> str:
+    if longest is None:
+        return text
+    line = " ".join(text.split())
+    return line if len(line) <= longest else line[:longest].rstrip() + "…"

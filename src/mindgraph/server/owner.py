@@ -1,0 +1,102 @@
+"""Becoming a profile's owner. Light to import: the lock and the port are taken before anything heavy."""
+
+import logging
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from mindgraph import __version__
+from mindgraph.client.address import HOST, Address
+from mindgraph.client.locking import FileLock
+from mindgraph.model.errors import MindGraphError, OwnerError
+from mindgraph.model.places import Profile
+from mindgraph.model.private_files import make_private_folder
+from mindgraph.server.logs import log_to
+
+_log = logging.getLogger(__name__)
+
+
+class AlreadyOwnedError(OwnerError):
+    pass
+
+
+def run_owner(
+    profile: Profile,
+    *,
+    port: int | None,
+    exits_when_idle: bool,
+    on_ready: Callable[[Address, str | None], None],
+) -> NoReturn:
+    """Ends the process when it stops. `on_ready` also gets a notice for the person, if there is one."""
+    try:
+        make_private_folder(profile.folder)
+        # Clients test the lock by taking it for an instant.
+        if not FileLock(profile.lock).acquire(timeout=2):
+            raise AlreadyOwnedError(f"profile {profile.name!r} is being served already: run `mindgraph stop`")
+        log_to(profile.log)
+        listener, address = _listen(profile, port)
+        _serve(profile, listener, address, exits_when_idle, on_ready)
+    except OSError as error:
+        _log.exception("The owner could not start")
+        raise OwnerError(
+            f"cannot use {error.filename or profile.folder} ({error.strerror}): check that folder"
+        ) from None
+    except Exception as error:
+        if not isinstance(error, MindGraphError):
+            _log.exception("The owner failed")
+        raise
+    sys.stdout.flush()
+    os._exit(0)  # without waiting for threads that are inside a model
+
+
+def _serve(
+    profile: Profile,
+    listener: socket.socket,
+    address: Address,
+    exits_when_idle: bool,
+    on_ready: Callable[[Address, str | None], None],
+) -> None:
+    from mindgraph.vault.profiles import unlock
+
+    unlocked = unlock(profile)
+    from mindgraph.engine.engine import Engine
+
+    engine = Engine(profile, unlocked)
+    engine.start()
+    from mindgraph.server.serving import Serving
+
+    # uvicorn raises the signal again once it has shut down, and the store is to be closed first.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: None)
+    try:
+        Serving(engine, address, exits_when_idle=exits_when_idle).run(
+            listener, lambda: on_ready(address, unlocked.notice)
+        )
+    finally:
+        engine.close()
+
+
+def _listen(profile: Profile, port: int | None) -> tuple[socket.socket, Address]:
+    """On the given port, else the last one, so that HTTP clients' settings stay right."""
+    last = Address.read(profile)
+    token = last.token if last else secrets.token_urlsafe(32)
+    try:
+        listener = socket.create_server(
+            (HOST, port if port is not None else last.port if last else 0), backlog=512
+        )
+    except OSError as error:
+        if port is not None:
+            cause = os.strerror(error.errno) if error.errno else error
+            raise OwnerError(
+                f"cannot listen on port {port} ({cause}): choose another, or 0 for any"
+            ) from None
+        _log.warning("The last port was taken, so another is used")
+        listener = socket.create_server((HOST, 0), backlog=512)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    address = Address(listener.getsockname()[1], token, os.getpid(), __version__)
+    address.write(profile)
+    return listener, address
