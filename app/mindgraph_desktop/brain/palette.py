@@ -5,6 +5,15 @@ import colorsys
 PROJECTS = ("#FFB23E", "#5CC8FF", "#F593C8", "#2FD6A3", "#808CFF", "#F4F08A", "#F2603F")
 GENERAL = "#A9C1EE"
 
+LINKS = {
+    "supersedes": "#C9B8FF",
+    "supports": "#45D6A8",
+    "contradicts": "#FF7A66",
+    "extends": "#6FB7FF",
+    "prerequisite": "#F2D479",
+    "related": "#93A3C2",
+}
+
 TEXT = "#E9EEF7"
 SOFT_TEXT = "#A9B4C8"
 FAINT_TEXT = "#7F8BA3"
@@ -25,6 +34,10 @@ def project_colour(slot: int | None) -> str:
     extra = slot - len(PROJECTS)
     channels = colorsys.hls_to_rgb((0.26 + extra * _HUE_STEP) % 1, *_TONES[extra % 3])
     return "#" + "".join(f"{round(channel * 255):02X}" for channel in channels)
+
+
+def link_colour(kind: str) -> str:
+    return LINKS.get(kind, LINKS["related"])
 
 
 def rgb(colour: str) -> tuple[float, float, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindgraph_desktop.brain import palette
-from mindgraph_desktop.brain.glow import glow_of
+from mindgraph_desktop.brain.glow import REFERENCE_COUNT, glow_of
 
 GENERAL_ID = ""
 
@@ -24,7 +24,6 @@ _COLUMNS = {
     "heat": "<f4",
     "edge_ends": "<i4",
     "edge_kind": "u1",
-    "edge_weight": "<f4",
 }
 
 
@@ -63,14 +62,20 @@ class Scene:
         self.source = column["source"]
         self.ending = column["ending"]
         self.edge_kind = column["edge_kind"]
-        self.edge_ends = column["edge_ends"].reshape(-1, 2).astype(np.intp)
-        self.edge_weight = column["edge_weight"]
+        self.edge_ends = column["edge_ends"].reshape(-1, 2).astype(np.intp)  # typed first, then by weight
 
         self.project_colours = np.array([palette.rgb(p.colour) for p in self.projects], "f4").reshape(-1, 3)
         self.colours = self.project_colours[self.project]
         # A number from 0 to 1 that each memory keeps from scene to scene, for sampling and for ties.
         self.lot = (np.abs(self.positions.astype("f8")) @ (7919.0, 6007.0, 4999.0) % 1).astype("f4")
+        self.by_lot = np.argsort(self.lot)
         self.glow = glow_of(column["heat"], self.project, self.lot)
+        # How far from a memory the eye sees it among a handful of others.
+        self.close = float(0.25 * (REFERENCE_COUNT / max(self.count, 200)) ** (1 / 3))
+        start, end = self.edge_ends.T
+        self.edge_crosses = self.project[start] != self.project[end]
+        self.edge_colours = self._edge_colours()
+        self.edge_strength = self._edge_strength()
         self._order = reply["order"]
         self._rows = {memory: row for row, memory in enumerate(self.ids)}
 
@@ -105,6 +110,23 @@ class Scene:
         """With -1 for those that are not in the scene."""
         find = self._rows.get
         return np.array([find(memory, -1) for memory in memories], np.intp)
+
+    def _edge_colours(self) -> NDArray[np.float32]:
+        typed = np.array([palette.rgb(palette.link_colour(kind)) for kind in self.edge_kinds], "f4").reshape(
+            -1, 3
+        )
+        is_typed = np.array([kind != "related" for kind in self.edge_kinds], bool)[self.edge_kind, None]
+        return np.where(is_typed, typed[self.edge_kind], self.colours[self.edge_ends[:, 0]])
+
+    def _edge_strength(self) -> NDArray[np.float32]:
+        """Long edges are fainter, and all are if there are many, so that they never hide the memories."""
+        start, end = self.positions[self.edge_ends.T]
+        length = np.linalg.norm(start - end, axis=1)
+        strength = np.minimum(0.42 * self.close / (length + 1e-6), 1) ** 1.5 * ~self.edge_crosses
+        ink = float(strength @ length) / (self.close * max(self.count, 1))
+        few = (REFERENCE_COUNT / np.clip(self.count, 30, REFERENCE_COUNT)) ** 0.22
+        scaled: NDArray[np.float32] = strength * np.float32(few * min(1, 0.55 / (ink + 1e-6)))
+        return scaled
 
 
 def _unpack(text: str, dtype: str) -> NDArray[Any]:
