@@ -145,5 +145,5 @@ def _blurred(volume: Floats, width: float) -> Floats:
     for _ in range(3):
         steps = np.arange(len(volume), dtype="f4") * (_TINT_CELL / width)
         kernel = np.exp(-np.minimum((steps - steps[:, None]) ** 2 / 2, 20))
-        volume = np.moveaxis(np.tensordot(kernel, volume, 1), 0, 2)
+        volume = np.ascontiguousarray(np.moveaxis(np.einsum("ab,bcde->acde", kernel, volume), 0, 2))
     return volume

@@ -41,6 +41,7 @@ class _Flight:
 
 class Camera(QObject):
     changed = Signal()
+    departed = Signal()  # on a flight to `destination`
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -90,6 +91,7 @@ class Camera(QObject):
         self._flight = _Flight(self.pose, pose, time.monotonic(), seconds)
         if not self._timer.isActive():
             self._timer.start()
+        self.departed.emit()
 
     def _advance(self) -> None:
         if flight := self._flight:

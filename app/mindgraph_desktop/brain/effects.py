@@ -35,6 +35,7 @@ class Effects(QObject):
         self.flares: list[Flare] = []
         self.positions = self._goal = Scene.empty().positions
         self._glide: tuple[Floats, float] | None = None  # from where, and since when
+        self._lent: dict[str, Floats] = {}
         self._timer = QTimer(self, interval=_TICK_MS)
         self._timer.timeout.connect(self._advance)
 
@@ -45,16 +46,27 @@ class Effects(QObject):
     def arrive(self, scene: Scene, before: Scene) -> None:
         was = before.rows_or_missing(scene.ids)
         known = was >= 0
-        start = scene.positions.copy()
+        start = scene.positions.copy(order="F")
         start[known] = self.positions[was[known]]
-        self._goal = self.positions = scene.positions
-        self._glide = None
-        if not np.array_equal(start, scene.positions):
-            self.positions, self._glide = start, (start, time.monotonic())
-            self._timer.start()
+        self._glide_from(start, scene)
         # The first scene after opening is not news, unless it is the first few memories ever.
         if before.count or scene.count <= _MOST_FLARES:
             self.flare(scene, scene.by_lot[~known[scene.by_lot]], is_recall=False)
+
+    def lend(self, scene: Scene, places: dict[str, Floats]) -> None:
+        """Show these memories away from home, and send any others back."""
+        self._lent = places
+        self._glide_from(self.positions, scene)
+
+    def _glide_from(self, start: Floats, scene: Scene) -> None:
+        self._goal = scene.positions.copy(order="F")  # by column, as the lens reads them
+        for memory, place in self._lent.items():
+            if (row := scene.row_of(memory)) is not None:
+                self._goal[row] = place
+        self.positions, self._glide = start, None
+        if not np.array_equal(start, self._goal):
+            self._glide = (start, time.monotonic())
+            self._timer.start()
 
     def flare(self, scene: Scene, rows: Rows, *, is_recall: bool) -> None:
         if len(rows):

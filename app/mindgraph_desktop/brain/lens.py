@@ -110,7 +110,9 @@ class Lens:
 
     def project(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """x, y and depth. Points behind the eye get a tiny depth, and so lie far off the screen."""
-        right, up, depth = self.pose.axes @ points.T - (self.pose.axes @ self.pose.eye)[:, None]
+        # No matrix product: its threads would spin on the cores that software OpenGL needs.
+        x, y, z = np.ascontiguousarray(points.T) - self.pose.eye[:, None]
+        right, up, depth = (x * axis[0] + y * axis[1] + z * axis[2] for axis in self.pose.axes)
         depth = np.maximum(depth, 1e-4)
         magnification = self.focal / depth
         return self.width / 2 + right * magnification, self.height / 2 - up * magnification, depth

@@ -60,8 +60,8 @@ class Sight:
 
     def brightest(self, most: int) -> Rows:
         """Those that are sharp and stand out, the brightest first."""
-        light = self.gain * self.radius * (self.blur < 0.15)
-        rows = np.flatnonzero(light > 2)
+        light = self.gain * self.radius * (self.blur < 0.15) * np.minimum(self.focus / self.depth, 1)
+        rows = np.flatnonzero(light > 1.2)
         if len(rows) > most:
             rows = rows[np.argpartition(-light[rows], most)[:most]]
         return rows[np.argsort(-light[rows])]

@@ -107,9 +107,9 @@ class BrainView(QWidget):
     def fly_to_memory(self, memory: str) -> None:
         scene = self._display.scene
         if (row := scene.row_of(memory)) is not None:
-            linked = scene.positions[[link.row for link in self._display.links_of(row)]]
+            project = scene.positions[scene.project == scene.project[row]]
             self._camera.visit(
-                viewpoints.of_memory(scene.positions[row], linked, scene.close, self.stage.lens)
+                viewpoints.of_memory(scene.positions[row], project, scene.close, self._camera.pose)
             )
 
     def fly_to_project(self, project: str) -> None:

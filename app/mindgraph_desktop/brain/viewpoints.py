@@ -1,12 +1,13 @@
 """Good places to look from."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
 from mindgraph_desktop.brain.lens import HOME, Floats, Lens, Pose
 
-_TURNS = [(across, up) for across in (0, -20, 20, -40, 40, -65, 65) for up in (0, -22, 22)]
+_TURNS = [(across, up) for across in range(-150, 181, 30) for up in (-25, 0, 25)]
 
 
 def of_project(positions: Floats) -> Pose:
@@ -16,26 +17,42 @@ def of_project(positions: Floats) -> Pose:
     return HOME.moved(centre, float(np.clip(0.75 + 3.2 * reach, 1.3, HOME.distance * 0.85)))
 
 
-def of_memory(position: Floats, linked: Floats, close: float, lens: Lens) -> Pose:
-    """Near enough to read, and turned so that the linked memories spread out around it."""
-    reaches = np.linalg.norm(linked - position, axis=1)
-    near = reaches < 1.2 * close
-    distance = (
-        float(np.clip(2.7 * np.quantile(reaches[near], 0.75), 0.4 * close, 1.7 * close))
-        if near.any()
-        else close
-    )
-    facing = replace(lens.pose, elevation=4).moved(position, min(distance, 0.6))
-    if not near.any():
-        return facing
+def of_memory(position: Floats, project: Floats, close: float, current: Pose) -> Pose:
+    """Near enough to read, with the rest of its project behind it rather than the dark."""
+    around = project[:: len(project) // 400 + 1] - position
+    ways = around / (np.linalg.norm(around, axis=1, keepdims=True) + 1e-6)
+    facing = replace(current, elevation=0).moved(position, close)
 
-    def clarity(turn: tuple[int, int]) -> float:
-        x, y, _ = replace(lens, pose=facing.turned(*turn)).project(np.vstack([position, linked[near]]))
-        apart = np.hypot(x - x[:, None], y - y[:, None])[np.triu_indices(len(x), 1)]
-        hidden = (np.abs(x / lens.width - 0.5) > 0.42) | (np.abs(y / lens.height - 0.5) > 0.38)
-        return float(-(60 / (apart + 20)).sum() - hidden.sum() - np.hypot(*turn) / 500)
+    def company(pose: Pose) -> float:
+        ahead = pose.axes[2]
+        inwards = -float(position @ ahead)
+        return float(np.mean(ways @ ahead > 0.75) + 0.3 * inwards + 0.15 * ahead @ current.axes[2])
 
-    return facing.turned(*max(_TURNS, key=clarity))
+    return max((facing.turned(*turn) for turn in _TURNS), key=company)
+
+
+def fanned(linked: Floats, lens: Lens) -> Floats:
+    """Places around the centre for the memories linked to it, each on its own side, with room for cards.
+
+    Linked memories are alike and so lie in a huddle. Those from far away stay where they are.
+    """
+    pose = lens.pose
+    offsets = (linked - pose.centre) @ pose.axes.T
+    near = np.flatnonzero(np.linalg.norm(offsets, axis=1) < 4 * pose.distance)
+    angles = np.arctan2(offsets[near, 1], offsets[near, 0])
+    # The selection's own card takes the left, so the turn begins and ends there.
+    seats = np.linspace(-2.3, 2.3, max(len(near), 4))
+    if len(near) < len(seats):
+        choices = combinations(seats, len(near))
+        seats = np.array(min(choices, key=lambda some: np.abs(np.sort(angles) - some).sum()))
+    places = linked.copy()
+    for turn, (row, angle) in enumerate(zip(near[np.argsort(angles)], seats, strict=True)):
+        reach = 0.97 + 0.09 * (-1) ** turn
+        across, up = min(0.25 * lens.width, 300) * np.cos(angle), min(0.29 * lens.height, 280) * np.sin(angle)
+        places[row] = lens.unproject(
+            lens.width / 2 + reach * across, lens.height / 2 - reach * up, pose.distance
+        )
+    return places
 
 
 def zoomed(lens: Lens, factor: float, towards: Floats | None = None) -> Pose:

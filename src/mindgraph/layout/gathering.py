@@ -27,7 +27,7 @@ def gather(
         order, first = _halved(meanings[members])
         low, high = members[order[:first]], members[order[first:]]
         # Width counts for little: from the opening view it is depth, and clusters would hide each other.
-        axis = _main_axes(room * np.array((1, 0.55, 1), "f4"))[0]
+        axis = _main_axes(room * np.array((1, 0.4, 1), "f4"))[0]
         if _mean_along(before[low], axis) > _mean_along(before[high], axis):
             low, high = high, low
         room = room[np.argsort(room @ axis)]
@@ -98,7 +98,7 @@ def _cluster(meanings: Floats, room: Floats, random: np.random.Generator) -> tup
     ways = ways / (ways.std(0) + 1e-6) + random.normal(size=(count, 3)) * 0.45
     ways /= np.linalg.norm(ways, axis=1, keepdims=True)
     rank = np.argsort(np.argsort(np.linalg.norm(centred, axis=1))) / count
-    reach = 0.04 + 1.5 * rank**0.55 + 1.1 * rank**4
+    reach = 0.04 + 1.8 * rank**0.55 + 1.2 * rank**4
     spreads, axes = np.linalg.eigh(np.cov(room.T))
     spreads = np.sqrt(np.maximum(spreads, 1e-4))
     spreads = np.minimum(spreads, 1.3 * spreads[1])

@@ -16,10 +16,11 @@ _GAP = 0.035  # between lobes
 _LEAST_CELLS = 12
 _BALANCING_CELLS = 4000
 _CEREBELLUM_SHARE = 0.07
-_CEREBELLUM_APART = 0.3
+_CEREBELLUM_APART = 0.4
+_OPENING_VIEW = np.array([(0.93, 0.12), (-0.37, 0.29), (0, 0.95)], "f4")  # to its right and up
 
 # The first projects begin at the frontal, upper, parietal, temporal and occipital lobes.
-_SEATS = ((-0.64, 0.13), (0.42, 0.36), (-0.13, -0.28), (-0.13, 0.44), (0.8, 0.02), (0.33, -0.08))
+_SEATS = ((-0.64, 0.13), (-0.05, 0.44), (0.52, 0.36), (0, -0.3), (0.85, 0.02), (0.36, -0.05))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +35,23 @@ class Lobe:
 
 @cache
 def cells() -> Floats:
-    """Points spread evenly through all the room there is, in no order."""
-    points = np.random.default_rng(0).uniform((-1, -0.75, -0.7), (1.05, 0.75, 0.75), (90_000, 3)).astype("f4")
-    inside: Floats = points[is_inside(points)]
-    return inside
+    """Points through all the room there is, in no order.
+
+    They are denser where the brain is thin, so that it looks evenly filled from the opening view,
+    and sparse in the part of the cerebellum that is hidden from there.
+    """
+    random = np.random.default_rng(0)
+    points = random.uniform((-1, -0.75, -0.7), (1.05, 0.75, 0.75), (200_000, 3)).astype("f4")
+    points = points[is_inside(points)]
+    _, column, thickness = np.unique(
+        (points @ _OPENING_VIEW // 0.05) @ (1, 1000), return_inverse=True, return_counts=True
+    )
+    chance = (0.3 * thickness.max() / thickness[column]) ** 0.85
+    is_cerebellum = cerebellum(points) < cerebrum(points)
+    is_covered = np.bincount(column, ~is_cerebellum)[column] > 8
+    chance[is_cerebellum] = np.where(is_covered[is_cerebellum], 0.1, 1)
+    kept: Floats = points[random.random(len(points)) < chance]
+    return kept
 
 
 def is_inside(points: Floats) -> NDArray[np.bool_]:

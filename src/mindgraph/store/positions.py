@@ -28,7 +28,8 @@ _MEMORIES = f"""WITH {_DRAWN},
         LEFT JOIN positions p ON p.id = d.id AND p.lobe = d.project),
     projects AS (SELECT project, row_number() OVER (ORDER BY project) - 1 AS code FROM joined GROUP BY 1),
     sources AS (SELECT source, row_number() OVER (ORDER BY source) - 1 AS code FROM joined GROUP BY 1)
-    SELECT (SELECT list(project ORDER BY code) FROM projects), (SELECT list(source ORDER BY code) FROM sources),
+    SELECT (SELECT list(project ORDER BY code) FROM projects),
+           (SELECT list(source ORDER BY code) FROM sources),
            list(place), list(id), list(projects.code), list(sources.code),
            list(list_position($1, kind) - 1), list(list_position($2, coalesce(ending, '')) - 1),
            list(valid_from / 1e6), list(coalesce(valid_to / 1e6, 'inf')), list(hash(chat) >> 32),
@@ -111,7 +112,8 @@ class Positions(Table):
         self._db.run_with([{"id": ids}], "DELETE FROM positions WHERE id IN (SELECT unnest(id) FROM batch)")
         self._db.run_with(
             [{"id": ids, "lobe": lobes, "x": x, "y": y, "z": z, "settled": settled}],
-            "INSERT INTO positions BY NAME FROM (SELECT unnest(COLUMNS(*)) FROM batch) SEMI JOIN memories USING (id)",
+            "INSERT INTO positions BY NAME FROM (SELECT unnest(COLUMNS(*)) FROM batch) "
+            "SEMI JOIN memories USING (id)",
         )
 
     def drop_all(self) -> None:

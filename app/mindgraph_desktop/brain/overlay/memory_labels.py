@@ -133,7 +133,7 @@ class MemoryLabels:
         if not is_near:
             return
         for arrow in self._arrows:
-            if arrow.link.kind != "related" and QLineF(arrow.path[0], arrow.path[-1]).length() > 105:
+            if arrow.link.kind != "related" and QLineF(arrow.path[0], arrow.path[-1]).length() > 95:
                 pill = QRectF(0, 0, drawing.width_of(arrow.link.kind, _KIND) + 18, 22)
                 middles = (arrow.path[int(len(arrow.path) * part)] for part in (0.5, 0.35, 0.65))
                 arrow.pill = space.take_first([pill.translated(at - pill.center()) for at in middles], 3)

@@ -13,7 +13,7 @@ from mindgraph_desktop.brain.sight import Sight
 # A sprite's style. From 0 to 1 it is a memory, more and more out of focus.
 HAZE, GHOST, WAVE = -1, 2, 3
 
-_EDGE_GAIN, _ARC_GAIN, _FAINTEST_EDGE = 0.135, 0.085, 0.014
+_EDGE_GAIN, _ARC_GAIN, _FAINTEST_EDGE = 0.16, 0.1, 0.014
 _ARC_STEPS = np.repeat(np.linspace(0, 1, 17, dtype="f4"), 2)[1:-1, None, None]
 
 
@@ -62,7 +62,7 @@ def edges(sight: Sight, most: int | None = None) -> Floats:
     """Two rows for each line: x, y; red, green, blue."""
     scene, appearance, inside = sight.scene, sight.appearance, sight.lens.pose.inside
     # Thinner lines on a dense screen have to be brighter.
-    boost = sight.lens.pixel_ratio * (2.5 if appearance.is_neighbourhood else 1 + 0.35 * inside)
+    boost = sight.lens.pixel_ratio * (2.5 if appearance.is_neighbourhood else 1 + 0.1 * inside)
     at_end = sight.clarity * appearance.emphasis * np.square(1 - sight.blur)
     start, end = scene.edge_ends.T
     weaker = np.minimum(at_end[start], at_end[end])

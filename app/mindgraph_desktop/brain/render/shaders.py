@@ -58,6 +58,9 @@ void main() {
         + open * (vec3(.7, .84, 1.) * edge2 * edge2 * .26 * rim + (glass.rgb + 1.) * shine * .065)
         + vec3(.42, .62, 1.) * rim * rim * rim * .24;
     if (inside <= .5) sum *= .45 + .55 * smoothstep(0., .24, dot(folded, view));
+#ifdef DRAFT
+    sum *= smoothstep(1., .8, rim);  // hides the steps of the outline
+#endif
     colour = vec4(sum * glass.a, 1);
 }
 """

@@ -15,7 +15,7 @@ _LONGEST_LABEL = 200
 
 @operation
 def graph(engine: Engine, caller: Caller) -> dict[str, Any]:
-    """Every memory's place, project, validity and heat, and the edges, in columns. It holds no memory's text."""
+    """Every memory's place, project, validity and heat, and the edges, in columns, without their text."""
     return engine.picture.graph(now())
 
 
