@@ -30,6 +30,7 @@ class Change:
     neighbours_changed: bool = False  # a statement left, changed scope or lost its vector
     edges_changed: bool = False
     vectors_discarded: bool = False
+    lessons_changed: bool = False  # handoffs, the ledger or directives
     # Set by `settle`:
     memories: list[Memory] = field(default_factory=list)
     gone_memories: set[str] = field(default_factory=set)
@@ -37,9 +38,8 @@ class Change:
     @property
     def is_visible(self) -> bool:
         messages = self.new_messages or self.changed_messages or self.erased_messages
-        return bool(
-            self.memories or self.gone_memories or messages or self.projects_changed or self.edges_changed
-        )
+        others = self.projects_changed or self.edges_changed or self.lessons_changed
+        return bool(self.memories or self.gone_memories or messages or others)
 
     def add_messages(self, messages: Sequence[Message], import_id: str | None) -> list[Message]:
         added = self.store.messages.add(messages, import_id)

@@ -10,8 +10,8 @@ class Action(StrEnum):
 
     REPLACE = "replace"  # the old statement, the new one, and the time if not the new one's own
     KEEP_BOTH = "keep-both"  # two statements that neither replace nor repeat each other
-    FORGET = "forget"  # a statement, -, the time if not the decision's own
-    OUTDATE = "outdate"  # the same
+    FORGET = "forget"  # a statement, handoff or ledger entry, -, the time if not the decision's own
+    OUTDATE = "outdate"  # the same, for a statement
     REVIVE = "revive"  # a statement that is not to lapse
     EDIT = "edit"  # a statement, -, its new text
     PIN = "pin"  # a statement
@@ -19,6 +19,13 @@ class Action(StrEnum):
     MOVE = "move"  # a statement or conversation, and its project if any
     RENAME = "rename"  # a project, -, its new name
     MERGE = "merge"  # the project that goes, the one that stays
+    REWORD = "reword"  # a ledger entry, the entry that its directive quoted, the directive's new text
+    RETIRE = "retire"  # a directive, or one of its entries
+    # A dream's:
+    UNITE = "unite"  # a statement, and a later one that says the same
+    ARCHIVE = "archive"  # a statement
+    LINK = "link"  # two statements that are related
+    UNLINK = "unlink"  # two statements whose likeness is too slight to be an edge
     UNDO = "undo"  # a step
 
 

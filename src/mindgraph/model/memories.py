@@ -113,6 +113,7 @@ class Memory:
     superseded_by: str | None = None
     pinned: bool = False
     speaker: str | None = None
+    archived_at: datetime | None = None  # still true and still found, but left out of the briefing
 
     def is_current(self, moment: datetime) -> bool:
         return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)

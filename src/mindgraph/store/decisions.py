@@ -52,6 +52,10 @@ class Decisions(Table):
         """Those in force, the oldest first."""
         return self._select(f"NOT undone AND (target {AMONG} OR other {AMONG})", ids, ids)
 
+    def of_actions(self, actions: Collection[Action]) -> list[Decision]:
+        """Those in force, the oldest first."""
+        return self._select(f"NOT undone AND action {AMONG}", [action.value for action in actions])
+
     def of_step(self, step: str) -> list[Decision]:
         return self._select("step = ?", step)
 

@@ -55,6 +55,8 @@ class Memories(Table):
             "ending": memory.ending,
             "superseded_by": memory.superseded_by,
             "pinned": memory.pinned,
+            "archived": memory.archived_at is not None,
+            "archived_at": micros(memory.archived_at),
             "sealed": self._seal(memory.id, [memory.text, memory.speaker, memory.sources]),
         }
 
@@ -62,10 +64,10 @@ class Memories(Table):
         found = {}
         for key, kind, signal, origin, project, start, last, mentions, end, ending, *rest in self._db.rows(
             "SELECT id, kind, signal, origin, project, valid_from, last_said, mentions, valid_to, ending, "
-            f"superseded_by, pinned, sealed FROM memories WHERE id {AMONG}",
+            f"superseded_by, pinned, archived_at, sealed FROM memories WHERE id {AMONG}",
             ids,
         ):
-            superseded_by, pinned, sealed = rest
+            superseded_by, pinned, archived_at, sealed = rest
             text, speaker, sources = self._unseal(key, sealed)
             found[key] = Memory(
                 id=key,
@@ -83,6 +85,7 @@ class Memories(Table):
                 superseded_by=superseded_by,
                 pinned=pinned,
                 speaker=speaker,
+                archived_at=moment(archived_at),
             )
         return found
 
