@@ -12,7 +12,7 @@ class Action(StrEnum):
     KEEP_BOTH = "keep-both"  # two statements that neither replace nor repeat each other
     FORGET = "forget"  # a statement, handoff or ledger entry, -, the time if not the decision's own
     OUTDATE = "outdate"  # the same, for a statement
-    REVIVE = "revive"  # a statement that is not to lapse
+    REVIVE = "revive"  # a statement that is not to lapse or be archived
     EDIT = "edit"  # a statement, -, its new text
     PIN = "pin"  # a statement
     UNPIN = "unpin"  # a statement
@@ -21,12 +21,19 @@ class Action(StrEnum):
     MERGE = "merge"  # the project that goes, the one that stays
     REWORD = "reword"  # a ledger entry, the entry that its directive quoted, the directive's new text
     RETIRE = "retire"  # a directive, or one of its entries
+    # Who may see a statement, a conversation or a project:
+    SHARE = "share"
+    WALL = "wall"
+    HIDE = "hide"
     # A dream's:
     UNITE = "unite"  # a statement, and a later one that says the same
     ARCHIVE = "archive"  # a statement
     LINK = "link"  # two statements that are related
     UNLINK = "unlink"  # two statements whose likeness is too slight to be an edge
     UNDO = "undo"  # a step
+
+
+DREAM_ACTIONS = (Action.UNITE, Action.ARCHIVE, Action.LINK, Action.UNLINK)
 
 
 @dataclass(frozen=True, slots=True)
