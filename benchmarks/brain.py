@@ -52,9 +52,9 @@ def orbit(view, frames):
         camera.jump(camera.pose.turned(0.4, 0))
         return len(times) > frames
 
-    view.canvas.frameSwapped.connect(swapped)
+    view.canvas.drawn.connect(swapped)
     run_until(turn, each_ms=0)
-    view.canvas.frameSwapped.disconnect(swapped)
+    view.canvas.drawn.disconnect(swapped)
     return np.diff(times, axis=0).mean(0) * 1e3
 
 
@@ -107,7 +107,7 @@ def measure(count):
 
     run_for(0.5)
     frames = []
-    view.canvas.frameSwapped.connect(lambda: frames.append(None))
+    view.canvas.drawn.connect(lambda: frames.append(None))
     run_for(1)
     print(f"  frames in a second at rest: {len(frames)}")
     window.close()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mindgraph_desktop.brain.lens import Floats, Rows
+from mindgraph_desktop.brain.lens import Floats, Rows, ramp
 from mindgraph_desktop.brain.scene import Scene
 
 TINT_BOX = np.array([(-1.1, -0.8, -0.8), (2.2, 1.6, 1.6)], "f4")  # corner and size
@@ -63,12 +63,12 @@ class Appearance:
             self.emphasis *= _DIMMED
             self.emphasis[self.hits] = 1
             glow = np.minimum(glow, 0.55)
-            glow[self.hits] = 0.4 + 0.6 * (1 + np.arange(len(self.hits)) / 6) ** -0.35
+            glow[self.hits] = 0.4 + 0.6 * (1 + np.arange(len(self.hits)) / 12) ** -0.35
         # Dust is faint from afar, and comes up to full strength as the eye nears it.
         self.presence = np.exp(3.1 * np.minimum(glow, 0) * min(1, 2 * self.count / max(scene.count, 1)))
         warmth = np.maximum(glow, 0)
         self.far_radius = 4.8 + 23 * warmth**2.1 + 1.6 * np.minimum(glow, 0)
-        self.near_radius = 11 + 34 * warmth**1.5
+        self.near_radius = 13 + 36 * warmth**1.3
         self.gain = (0.46 + 0.54 * np.minimum(warmth * 1.45, 1)) * self.emphasis
         self.colours = scene.colours.copy()
         self.colours[self.is_ghost] = _GHOST_COLOUR
@@ -101,6 +101,12 @@ class Appearance:
                 lobes.append(ShownLobe(index, int(counts[index]), rows))
         return lobes
 
+    @property
+    def variety(self) -> float:
+        """Low if one project fills the brain, which then stays blue glass instead of one flat colour."""
+        largest = max((project.count for project in self.scene.projects), default=0)
+        return 1 - 0.8 * ramp(largest / max(self.scene.count, 1), 0.6, 0.95)
+
     @cached_property
     def tint(self) -> Floats:
         """A volume (z, y, x) over TINT_BOX: the colour of the nearest memories, and how near they are."""
@@ -112,9 +118,8 @@ class Appearance:
         volume /= max(len(rows), 8)
         wide = _blurred(volume, 0.2)
         mixed = _blurred(volume, 0.075) + 0.002 * wide
-        return np.concatenate(
-            [mixed[..., :3] / (mixed[..., 3:] + 1e-12), np.minimum(wide[..., 3:] * 90, 1)], -1
-        )
+        nearness = np.minimum(wide[..., 3:] * 90, 1) * self.variety
+        return np.concatenate([mixed[..., :3] / (mixed[..., 3:] + 1e-12), nearness], -1)
 
     @cached_property
     def _edge_shown(self) -> NDArray[np.bool_]:

@@ -31,5 +31,5 @@ def glow_of(
 
     share = _OWN_PROJECT * np.log(within) + (1 - _OWN_PROJECT) * np.log(overall)
     crowding = count / REFERENCE_COUNT
-    as_if = REFERENCE_COUNT * crowding ** (0.75 if crowding > 1 else 0.42)
+    as_if = REFERENCE_COUNT * crowding ** (0.86 if crowding > 1 else 0.75)
     return np.interp(share + np.log(as_if), _RANKS, _GLOWS).astype(np.float32)

@@ -1,6 +1,9 @@
 """The brain's colours."""
 
 import colorsys
+from functools import cache
+
+import numpy as np
 
 PROJECTS = ("#FFB23E", "#5CC8FF", "#F593C8", "#2FD6A3", "#808CFF", "#F4F08A", "#F2603F")
 GENERAL = "#A9C1EE"
@@ -21,8 +24,8 @@ PANEL = "#0B0F18"
 RULE = "#263044"
 WHITE = "#FFFFFF"
 
-_HUE_STEP = 0.618034  # the golden ratio: each new hue falls in the widest gap
-_TONES = ((0.64, 0.72), (0.74, 0.95), (0.58, 0.80))  # lightness and saturation
+_FURTHER = 48
+_TONES = ((0.6, 0.72), (0.7, 0.9), (0.79, 0.9))  # lightness and saturation
 
 
 def project_colour(slot: int | None) -> str:
@@ -31,9 +34,19 @@ def project_colour(slot: int | None) -> str:
         return GENERAL
     if slot < len(PROJECTS):
         return PROJECTS[slot]
-    extra = slot - len(PROJECTS)
-    channels = colorsys.hls_to_rgb((0.26 + extra * _HUE_STEP) % 1, *_TONES[extra % 3])
-    return "#" + "".join(f"{round(channel * 255):02X}" for channel in channels)
+    return _further_colours()[(slot - len(PROJECTS)) % _FURTHER]
+
+
+@cache
+def _further_colours() -> list[str]:
+    """Each is the bright colour that is least like all before it."""
+    choices = np.array([colorsys.hls_to_rgb(hue / 48, *tone) for hue in range(48) for tone in _TONES])
+    choices = choices[choices @ (0.3, 0.59, 0.11) > 0.5]
+    taken = [rgb(colour) for colour in (*PROJECTS, GENERAL)]
+    for _ in range(_FURTHER):
+        differences = np.linalg.norm((choices[:, None] - taken) * (1.1, 1.3, 0.8), axis=2)
+        taken.append(tuple(choices[differences.min(1).argmax()]))
+    return ["#" + bytes(round(part * 255) for part in colour).hex().upper() for colour in taken[-_FURTHER:]]
 
 
 def link_colour(kind: str) -> str:

@@ -24,14 +24,14 @@ class Sight:
 
         radius = fog = blur = np.zeros_like(depth)
         if inside < 1:
-            zoom = (HOME.distance * HOME.half_view / (pose.distance * pose.half_view)) ** 0.45
+            zoom = (HOME.distance * HOME.half_view / (pose.distance * pose.half_view)) ** 0.55
             radius = appearance.far_radius * np.minimum(nearness, 2) * (zoom * (1 - inside))
             fog = np.clip(0.82 - 0.52 * (depth - pose.distance), 0.56, 1) * (1 - inside)
         if inside > 0:
             blur = np.clip((0.62 - depth / self.focus) / 0.4, 0, 1) * inside
             grown = np.clip(appearance.near_radius * nearness**0.7, 4.5, 70)
             radius = (radius + grown * inside) * (1 + 0.9 * blur)
-            fog = (fog + np.clip(np.exp(0.4 - 0.29 / nearness), 0.22, 1) * inside) * (1 - 0.86 * blur)
+            fog = (fog + np.clip(np.exp(0.42 - 0.23 / nearness), 0.25, 1) * inside) * (1 - 0.86 * blur)
         within_reach = np.minimum(np.square((1.7 * self.scene.close) / depth), 1)
         self.clarity = fog * np.maximum(appearance.presence, within_reach) * (depth > 0.2 * self.focus)
         self.radius = radius * lens.scale
@@ -39,6 +39,8 @@ class Sight:
         on_screen = (np.abs(self.x - lens.width / 2) < lens.width / 2 + self.radius) & (
             np.abs(self.y - lens.height / 2) < lens.height / 2 + self.radius
         )
+        if appearance.hits is not None:
+            self.clarity[appearance.hits] = np.sqrt(self.clarity[appearance.hits])
         self.gain = appearance.gain * self.clarity * on_screen
 
     def visible(self) -> Rows:

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mindgraph.model.errors import InvalidInputError
 from mindgraph_desktop.brain import viewpoints
 from mindgraph_desktop.brain.lens import HOME
-from mindgraph_desktop.brain.overlay.widget import Overlay
+from mindgraph_desktop.brain.overlay.painting import Overlay
 from mindgraph_desktop.brain.overlay.zoom_buttons import ZoomButtons
 from mindgraph_desktop.brain.render.canvas import Canvas
 from mindgraph_desktop.brain.scene import Scene
@@ -42,8 +43,8 @@ class BrainView(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.stage = Stage(self)
-        self.canvas = Canvas(self.stage, self)
-        self.overlay = Overlay(self.stage, self.canvas.portrait, self)
+        self.canvas = Canvas(self.stage)
+        self.overlay = Overlay(self.stage, self.canvas.portrait)
         self.buttons = ZoomButtons(self)
         self._camera, self._display, self._steering = (
             self.stage.camera,
@@ -56,7 +57,10 @@ class BrainView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Brain")
         self.setMinimumSize(240, 180)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.buttons.hide()
+        self.canvas.changed.connect(self.update)
+        self.overlay.changed.connect(self.update)
         self.overlay.labels_wanted.connect(self.labels_wanted)
         self.buttons.closer.clicked.connect(self.zoom_in)
         self.buttons.farther.clicked.connect(self.zoom_out)
@@ -142,8 +146,9 @@ class BrainView(QWidget):
 
     def save_png(self, path: str | Path) -> None:
         """The full look with its labels. Raises a MindGraphError if the file cannot be written."""
-        picture = self.canvas.finished_picture().convertToFormat(QImage.Format.Format_RGB32)
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
+        self.canvas.finish()
+        self.overlay.hover(None)
+        picture = self.canvas.picture().convertToFormat(QImage.Format.Format_RGB32)
         with QPainter(picture) as painter:
             self.overlay.paint(painter)
         if not picture.save(str(path), "PNG"):  # type: ignore[call-overload]
@@ -158,9 +163,13 @@ class BrainView(QWidget):
             return True
         return super().event(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture = self.canvas.picture()
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, picture)
+            self.overlay.paint(painter)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.canvas.setGeometry(self.rect())
-        self.overlay.setGeometry(self.rect())
         self.buttons.move(
             self.width() - self.buttons.width() - 16, self.height() - self.buttons.height() - 15
         )

@@ -34,19 +34,18 @@ def of_memory(position: Floats, project: Floats, close: float, current: Pose) ->
 def fanned(linked: Floats, lens: Lens) -> Floats:
     """Places around the centre for the memories linked to it, each on its own side, with room for cards.
 
-    Linked memories are alike and so lie in a huddle. Those from far away stay where they are.
+    Linked memories are alike and so lie in a huddle, or else are in another lobe, out of view.
     """
     pose = lens.pose
     offsets = (linked - pose.centre) @ pose.axes.T
-    near = np.flatnonzero(np.linalg.norm(offsets, axis=1) < 4 * pose.distance)
-    angles = np.arctan2(offsets[near, 1], offsets[near, 0])
+    angles = np.arctan2(offsets[:, 1], offsets[:, 0])
     # The selection's own card takes the left, so the turn begins and ends there.
-    seats = np.linspace(-2.3, 2.3, max(len(near), 4))
-    if len(near) < len(seats):
-        choices = combinations(seats, len(near))
+    seats = np.linspace(-2.3, 2.3, max(len(linked), 4))
+    if len(linked) < len(seats):
+        choices = combinations(seats, len(linked))
         seats = np.array(min(choices, key=lambda some: np.abs(np.sort(angles) - some).sum()))
     places = linked.copy()
-    for turn, (row, angle) in enumerate(zip(near[np.argsort(angles)], seats, strict=True)):
+    for turn, (row, angle) in enumerate(zip(np.argsort(angles), seats, strict=True)):
         reach = 0.97 + 0.09 * (-1) ** turn
         across, up = min(0.25 * lens.width, 300) * np.cos(angle), min(0.29 * lens.height, 280) * np.sin(angle)
         places[row] = lens.unproject(

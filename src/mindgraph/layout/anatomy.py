@@ -3,6 +3,7 @@
 The brain is 2 long. x runs from front to back, y from its left to its right, and z upwards.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -56,12 +57,13 @@ def _mirrored(points: Floats) -> Floats:
 
 
 def _ellipsoid(points: Floats, centre: _Triple, radii: _Triple, tilt: float = 0) -> Floats:
-    sine, cosine = np.sin(np.radians(tilt)), np.cos(np.radians(tilt))
-    turn = np.array([[cosine, 0, -sine], [0, 1, 0], [sine, 0, cosine]], "f4")
-    sizes = np.array(radii, "f4")
-    scaled = (points - np.array(centre, "f4")) @ turn / sizes
-    reach = np.linalg.norm(scaled, axis=-1)
-    distance: Floats = reach * (reach - 1) / (np.linalg.norm(scaled / sizes, axis=-1) + 1e-9)
+    sine, cosine = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
+    x, y, z = (points[..., axis] - centre[axis] for axis in range(3))
+    turned = (cosine * x + sine * z, y, cosine * z - sine * x)
+    squares = [np.square(along / radius) for along, radius in zip(turned, radii, strict=True)]
+    reach = np.sqrt(sum(squares))
+    slope = np.sqrt(sum(square / radius**2 for square, radius in zip(squares, radii, strict=True)))
+    distance: Floats = reach * (reach - 1) / (slope + 1e-9)
     return distance
 
 

@@ -9,6 +9,7 @@ from mindgraph.layout.lobes import Lobes
 _DIMENSIONS = 48
 _SAMPLE = 3000
 _SMALLEST_PART = 0.15
+_START: Floats = np.random.default_rng(0).standard_normal((4096, _DIMENSIONS), np.float32)
 
 
 def gather(
@@ -27,7 +28,7 @@ def gather(
         order, first = _halved(meanings[members])
         low, high = members[order[:first]], members[order[first:]]
         # Width counts for little: from the opening view it is depth, and clusters would hide each other.
-        axis = _main_axes(room * np.array((1, 0.4, 1), "f4"))[0]
+        axis = _main_axes(room * np.array((1, 0.4, 1), "f4"), 1)[0]
         if _mean_along(before[low], axis) > _mean_along(before[high], axis):
             low, high = high, low
         room = room[np.argsort(room @ axis)]
@@ -52,20 +53,23 @@ def _reduced(vectors: NDArray[np.int8]) -> Floats:
         scaled: Floats = floats / np.maximum(np.linalg.norm(floats, axis=1, keepdims=True), 1)
         return scaled
 
-    if len(vectors) <= _DIMENSIONS:
-        few = directions(vectors)
-        return np.pad(few @ np.linalg.svd(few, full_matrices=False)[2].T, ((0, 0), (0, 3)))
-    axes = _main_axes(directions(vectors[:: len(vectors) // _SAMPLE + 1]))[:_DIMENSIONS].T
+    axes = _main_axes(directions(vectors[:: len(vectors) // _SAMPLE + 1]), _DIMENSIONS, rounds=2).T
     return np.vstack(
         [directions(vectors[at : at + _SAMPLE]) @ axes for at in range(0, len(vectors), _SAMPLE)]
     )
 
 
-def _main_axes(rows: Floats) -> Floats:
-    """The directions of greatest spread, the greatest first."""
-    centred = rows - rows.mean(0)
-    axes: Floats = np.linalg.eigh(centred.T @ centred)[1].T[::-1]
-    return axes
+def _main_axes(rows: Floats, count: int, rounds: int = 6) -> Floats:
+    """Roughly the directions of greatest spread.
+
+    By power iteration: on a busy machine the threads of `eigh` spend a hundred times its work waiting.
+    """
+    sample = rows[:: len(rows) // (150 * count) + 1]
+    centred = sample - sample.mean(0)
+    axes = _START[: rows.shape[1], :count]
+    for _ in range(rounds):
+        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
+    return axes.T
 
 
 def _halved(meanings: Floats) -> tuple[NDArray[np.intp], int]:
@@ -73,7 +77,7 @@ def _halved(meanings: Floats) -> tuple[NDArray[np.intp], int]:
     count = len(meanings)
     least = max(1, int(count * _SMALLEST_PART))
     sizes = np.arange(least, count - least + 1)
-    axis = _main_axes(meanings)[0]
+    axis = _main_axes(meanings, 1)[0]
     for _ in range(4):
         along = meanings @ axis
         order = np.argsort(along, kind="stable")
@@ -94,7 +98,7 @@ def _cluster(meanings: Floats, room: Floats, random: np.random.Generator) -> tup
     middle = room.mean(0)
     centre = room[np.linalg.norm(room - middle - random.normal(size=3) * 0.3 * room.std(0), axis=1).argmin()]
     centred = meanings - meanings.mean(0)
-    ways = centred @ _main_axes(centred)[:3].T
+    ways = centred @ _main_axes(centred, 3, rounds=3).T
     ways = ways / (ways.std(0) + 1e-6) + random.normal(size=(count, 3)) * 0.45
     ways /= np.linalg.norm(ways, axis=1, keepdims=True)
     rank = np.argsort(np.argsort(np.linalg.norm(centred, axis=1))) / count

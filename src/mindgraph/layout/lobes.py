@@ -157,7 +157,8 @@ def _balance(chart: Floats, anchors: Floats, pulls: Floats, wanted: Floats) -> t
 
 
 def _costs(chart: Floats, anchors: Floats, pulls: Floats) -> Floats:
-    costs: Floats = (chart**2).sum(1, keepdims=True) - 2 * chart @ anchors.T + ((anchors**2).sum(1) - pulls)
+    products = np.einsum("pa,al->pl", chart, np.ascontiguousarray(anchors.T))
+    costs: Floats = (chart**2).sum(1, keepdims=True) - 2 * products + ((anchors**2).sum(1) - pulls)
     return costs
 
 

@@ -15,7 +15,7 @@ from mindgraph_desktop.brain.scene import SceneProject
 from mindgraph_desktop.brain.sight import Sight
 
 _NAME, _COUNT, _TAG = Type(14, 600), Type(11), Type(12, 600)
-_ROW, _TOP, _MARGIN, _CLEARANCE, _WIDEST = 48, 92, 20, 14, 170
+_ROW, _TOP, _MARGIN, _CLEARANCE, _WIDEST = 54, 90, 20, 14, 170
 _SLANT = 0.7
 _MOST = 16
 _OUTSIDE_FROM = 4.1  # the camera's distance

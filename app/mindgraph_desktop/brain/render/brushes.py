@@ -100,6 +100,12 @@ class Brushes:
         GL.glDisable(GL.GL_BLEND)
         self._cover()
 
+    def copy(self, sheet: Sheet) -> None:
+        self._copy.use(picture=0)
+        sheet.bind(0)
+        GL.glDisable(GL.GL_BLEND)
+        self._cover()
+
     def light_from(self, sheet: Sheet) -> None:
         self._copy.use(picture=0)
         sheet.bind(0)

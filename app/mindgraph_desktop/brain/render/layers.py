@@ -1,6 +1,5 @@
 """The picture's two layers. Each keeps its last full drawing, and shows a draft while that does not fit."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -15,17 +14,17 @@ from mindgraph_desktop.brain.render.tools import Sheet, Steps
 from mindgraph_desktop.brain.sight import Sight
 from mindgraph_desktop.brain.stage import Stage
 
-_FACES_A_STEP, _LINES_A_STEP, _SPRITES_A_STEP = 6000, 1500, 2000
+_FACES_A_STEP, _LINES_A_STEP, _SPRITES_A_STEP = 5000, 800, 1200
 _SKY_SHRINK = 8
 
 
 class Studio:
     """What the layers share."""
 
-    def __init__(self, stage: Stage, pace: Pace, draw_on_screen: Callable[[], None]) -> None:
+    def __init__(self, stage: Stage, pace: Pace) -> None:
         self.stage = stage
         self.pace = pace
-        self.draw_on_screen = draw_on_screen
+        self.screen = Sheet()
         self.brushes = Brushes()
         self.easel = Sheet(has_depth=True)
 
@@ -46,6 +45,7 @@ class GlassLayer(GLGraphicsItem):
         )
         self._full, self._spare = Sheet(), Sheet()
         self._drawn: tuple[Lens, Floats] | None = None
+        self._mixed = Sheet()
         self._drafted: tuple[Lens, Floats] | None = None
         self._sky_of: Sight | None = None
 
@@ -68,15 +68,20 @@ class GlassLayer(GLGraphicsItem):
             self._draft.begin((int(lens.width * shrink) + 1, int(lens.height * shrink) + 1))
             self._coarse.draw(lens, appearance.tint, self._coarse.faces(lens))
         # The shell fades away as the eye passes through it.
-        strength = abs(1 - 2 * lens.pose.inside) * (0.55 + 0.45 * min(lens.pose.distance / 4.5, 1) ** 1.5)
+        strength = abs(1 - 2 * lens.pose.inside) * (0.3 + 0.7 * min(lens.pose.distance / 4.5, 1) ** 1.5)
         if lens.pose.is_inside:
             strength = 2 * lens.pose.inside - 1
         if appearance.hits is not None or appearance.is_neighbourhood:
             strength *= 0.6
-        studio.draw_on_screen()
-        studio.brushes.glass(
-            self._sky, self._full if fits else self._draft, strength, 0.65 * lens.pose.inside
-        )
+        clearing = 0.65 * lens.pose.inside
+        if fits:
+            studio.screen.resume()
+            studio.brushes.glass(self._sky, self._full, strength, clearing)
+        else:  # mixed while small, which costs half
+            self._mixed.begin(self._draft.size)
+            studio.brushes.glass(self._sky, self._draft, strength, clearing)
+            studio.screen.resume()
+            studio.brushes.copy(self._mixed)
 
     def refine(self) -> Steps:
         sight = self._studio.stage.sight
@@ -95,7 +100,7 @@ class GlassLayer(GLGraphicsItem):
         """The shell alone, on black."""
         self._inset.begin(lens.device_size)
         self._coarse.draw(lens, self._studio.stage.display.appearance.tint, self._coarse.faces(lens))
-        return self._inset.buffer.toImage()
+        return self._inset.image()
 
     def _is_like_now(self, drawing: tuple[Lens, Floats] | None) -> bool:
         """A few more memories hardly change the tint, and are no reason to draw the shell again."""

@@ -52,8 +52,10 @@ def hazes(sight: Sight) -> Floats:
     appearance, lens = sight.appearance, sight.lens
     rows = appearance.hazes[sight.depth[appearance.hazes] > 0.7 * sight.focus]
     radius = np.minimum((0.255 - 0.11 * lens.pose.inside) * lens.focal / sight.depth[rows], 0.36 * lens.width)
-    gain = (0.04 - 0.02 * lens.pose.inside) * (100 / max(len(appearance.hazes), 12)) ** 0.45
-    sprites = _sprites(sight, rows, radius, gain * appearance.emphasis[rows], HAZE)
+    gain = (0.018 + 0.022 * min(lens.pose.distance / 4.5, 1) ** 2) * (
+        100 / max(len(appearance.hazes), 12)
+    ) ** 0.45
+    sprites = _sprites(sight, rows, radius, gain * appearance.variety**0.5 * appearance.emphasis[rows], HAZE)
     sprites[:, 4:7] = sight.scene.colours[rows]
     return sprites[: 0 if appearance.is_neighbourhood else None]
 

@@ -21,7 +21,7 @@ class Pace:
 
     @property
     def most_memories(self) -> int:
-        return int(800 + 14_000 * self._detail)
+        return int(400 + 14_000 * self._detail)
 
     @property
     def most_edges(self) -> int:

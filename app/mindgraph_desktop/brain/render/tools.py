@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 from PySide6.QtCore import QRect
+from PySide6.QtGui import QImage
 from PySide6.QtOpenGL import (
     QOpenGLBuffer,
     QOpenGLFramebufferObject,
@@ -131,27 +132,36 @@ class Sheet:
                 self.bind(0)
                 _smooth(GL.GL_TEXTURE_2D)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.buffer.width(), self.buffer.height()
+
     def resume(self) -> None:
-        draw_into(self.buffer.handle(), (self.buffer.width(), self.buffer.height()))
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.buffer.handle())
+        GL.glViewport(0, 0, *self.size)
 
     def bind(self, unit: int) -> None:
         GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.buffer.texture())
         GL.glActiveTexture(GL.GL_TEXTURE0)
 
+    def image(self) -> QImage:
+        image = QImage(*self.size, QImage.Format.Format_RGBX8888)
+        self.resume()
+        GL.glReadPixels(
+            0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.frombuffer(image.bits(), np.uint8)
+        )
+        image.flip()
+        return image
+
     def copy_to(self, other: "Sheet") -> Steps:
-        width, height = self.buffer.width(), self.buffer.height()
+        width, height = self.size
         other.fit((width, height))
         rows = _STRIP_PIXELS // width + 1
         for top in range(0, height, rows):
             strip = QRect(0, top, width, min(rows, height - top))
             QOpenGLFramebufferObject.blitFramebuffer(other.buffer, strip, self.buffer, strip)
             yield
-
-
-def draw_into(framebuffer: int, size: tuple[int, int]) -> None:
-    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
-    GL.glViewport(0, 0, *size)
 
 
 def add_light() -> None:

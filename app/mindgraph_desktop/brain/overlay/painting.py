@@ -1,11 +1,10 @@
-"""The transparent widget on which labels and furniture are painted."""
+"""Puts the labels and the furniture together, and asks for the words that they lack."""
 
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
+from PySide6.QtGui import QImage, QPainter
 
 from mindgraph_desktop.brain import palette
 from mindgraph_desktop.brain.lens import Floats, Lens
@@ -21,12 +20,12 @@ _ASKING_MS = 90
 _OVERVIEW_FROM = 3.4  # the camera's distance
 
 
-class Overlay(QWidget):
+class Overlay(QObject):
+    changed = Signal()
     labels_wanted = Signal(list)
 
-    def __init__(self, stage: Stage, portray: Callable[[Lens], QImage], parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    def __init__(self, stage: Stage, portray: Callable[[Lens], QImage]) -> None:
+        super().__init__(stage)
         self.targets: list[Target] = []
         self._stage, self._portray = stage, portray
         self._projects = ProjectLabels()
@@ -36,8 +35,7 @@ class Overlay(QWidget):
         self._asked: set[str] = set()
         self._asking = QTimer(self, singleShot=True, interval=_ASKING_MS)
         self._asking.timeout.connect(self._ask)
-        stage.changed.connect(self._follow)
-        stage.display.texts_changed.connect(self.update)
+        stage.display.texts_changed.connect(self.changed)
         stage.display.scene_changed.connect(self._ask_again)
 
     def target_at(self, point: QPointF) -> Target | None:
@@ -46,13 +44,9 @@ class Overlay(QWidget):
     def hover(self, memory: str | None) -> None:
         if memory != self._hovered:
             self._hovered = memory
-            self.update()
+            self.changed.emit()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint(painter, self._hovered)
-
-    def paint(self, painter: QPainter, hovered: str | None = None) -> None:
+    def paint(self, painter: QPainter) -> None:
         sight, display = self._stage.sight, self._stage.display
         if not sight.scene.count:
             self.targets = []
@@ -68,7 +62,7 @@ class Overlay(QWidget):
         self.targets = memories.targets + targets
         self._projects.paint(painter)
         memories.paint(painter)
-        row = sight.scene.row_of(hovered)
+        row = sight.scene.row_of(self._hovered)
         if row is not None and row != display.selected and sight.is_on_screen(row):
             memories.paint_hover(painter, row)
         self._wanted = memories.wanted
@@ -82,9 +76,11 @@ class Overlay(QWidget):
         else:
             project = self._project_here(sight)
             targets += furniture.breadcrumb(painter, sight, project, space)
-            if lens.pose.is_inside and self._portrait:
+            if lens.pose.is_inside:
                 colour = project.colour if project else palette.GENERAL
-                targets += furniture.inset(painter, lens, self._portrait[1], colour, space)
+                targets += furniture.inset(
+                    painter, lens, self._portrait_of(sight.appearance.tint), colour, space
+                )
         if lens.pose.distance < _OVERVIEW_FROM or lens.pose.is_inside:
             furniture.link_legend(painter, lens, {link.kind for link in self._stage.display.links}, space)
         else:
@@ -101,13 +97,10 @@ class Overlay(QWidget):
         rows = np.concatenate([lobe.rows for lobe in sight.appearance.lobes])
         return scene.projects[scene.project[rows[np.square(scene.positions[rows] - centre).sum(1).argmin()]]]
 
-    def _follow(self) -> None:
-        # The inset is drawn with OpenGL, which must not happen in the middle of a paint.
-        if self._stage.camera.pose.is_inside and self.isVisible():
-            tint = self._stage.display.appearance.tint
-            if self._portrait is None or self._portrait[0] is not tint:
-                self._portrait = (tint, self._portray(furniture.INSET_LENS))
-        self.update()
+    def _portrait_of(self, tint: Floats) -> QImage:
+        if self._portrait is None or self._portrait[0] is not tint:
+            self._portrait = (tint, self._portray(furniture.INSET_LENS))
+        return self._portrait[1]
 
     def _ask_again(self) -> None:
         """A new scene may come from an edit."""
