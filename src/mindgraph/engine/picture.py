@@ -53,6 +53,8 @@ class Picture:
         return {"order": reply["order"], "heat": self._heat(ids, at)}
 
     def _note(self, change: Change) -> None:
+        if change.gone_memories:
+            self._positions.drop(change.gone_memories)
         self._is_stale |= change.is_visible or change.neighbours_changed or bool(change.embedded_statements)
 
     def _heat(self, ids: list[str], at: datetime) -> str:

@@ -1,6 +1,6 @@
 """Positions in the brain, and the whole graph read as columns. No text is unsealed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindgraph.model.memories import EdgeKind, Ending, Kind
+from mindgraph.store.database import AMONG
 from mindgraph.store.edges import EDGES
 from mindgraph.store.table import Table
 
@@ -115,6 +116,9 @@ class Positions(Table):
             "INSERT INTO positions BY NAME FROM (SELECT unnest(COLUMNS(*)) FROM batch) "
             "SEMI JOIN memories USING (id)",
         )
+
+    def drop(self, ids: Collection[str]) -> None:
+        self._db.run(f"DELETE FROM positions WHERE id {AMONG}", ids)
 
     def drop_all(self) -> None:
         self._db.run("DELETE FROM positions")
