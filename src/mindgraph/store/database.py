@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from mindgraph.model.errors import StoreError
+from mindgraph.model.errors import StoppingError, StoreError
 from mindgraph.model.times import from_micros, to_micros
 
 AMONG = "IN (SELECT unnest(?::VARCHAR[]))"  # takes one parameter: a collection of ids
@@ -35,17 +35,28 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()
-        self._opening = threading.Lock()
+        self._users = 0
+        self._is_closed = False
+        self._turns = threading.Condition()
         with self._reporting("opened"):
             self._connection = duckdb.connect(str(path), config=_SETTINGS)
 
     def close(self) -> None:
+        """Waits for the queries under way. Later ones raise StoppingError."""
+        with self._turns:
+            self._is_closed = True
+            self._turns.wait_for(lambda: not self._users)
         self._connection.close()
 
     def rows(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
         values = [list(p) if isinstance(p, set | frozenset | tuple | Mapping) else p for p in parameters]
+        with self._reporting("used"), self._cursor() as cursor:
+            return cursor.execute(sql, values).fetchall()
+
+    def arrays(self, sql: str, *parameters: Any) -> dict[str, Any]:
+        """Each column as a numpy array, by name: far faster than rows where there are many."""
         with self._reporting("used"):
-            return self._cursor().execute(sql, values).fetchall()
+            return dict(self._cursor().execute(sql, parameters).fetchnumpy())
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
@@ -60,13 +71,13 @@ class Database:
         """Run `sql` with `batch` as a table of that name: through Arrow, far faster than row by row."""
         if not batch:
             return
-        cursor = self._cursor()
-        cursor.register("batch", pa.Table.from_pylist(batch))
-        try:
-            self.run(sql)
-        finally:
-            with suppress(duckdb.Error):  # in a failed transaction; the next batch takes the name over
-                cursor.unregister("batch")
+        with self._cursor() as cursor:
+            cursor.register("batch", pa.Table.from_pylist(batch))
+            try:
+                self.run(sql)
+            finally:
+                with suppress(duckdb.Error):  # in a failed transaction; the next batch takes the name over
+                    cursor.unregister("batch")
 
     def insert(self, table: str, batch: Sequence[Mapping[str, Any]], *, replace: bool = False) -> None:
         verb = "INSERT OR REPLACE" if replace else "INSERT"
@@ -79,16 +90,24 @@ class Database:
             yield
             self.run("COMMIT")
         except BaseException:
-            with suppress(duckdb.Error):  # a failed commit has rolled back already
-                self._cursor().rollback()
+            with suppress(duckdb.Error, StoreError):  # a failed commit has rolled back already
+                self.run("ROLLBACK")
             raise
 
-    def _cursor(self) -> duckdb.DuckDBPyConnection:
-        if not hasattr(self._local, "cursor"):
-            with self._opening:
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        with self._turns:
+            if self._is_closed:
+                raise StoppingError
+            if not hasattr(self._local, "cursor"):
                 self._local.cursor = self._connection.cursor()
-        cursor: duckdb.DuckDBPyConnection = self._local.cursor
-        return cursor
+            self._users += 1
+        try:
+            yield self._local.cursor
+        finally:
+            with self._turns:
+                self._users -= 1
+                self._turns.notify_all()
 
     @contextmanager
     def _reporting(self, verb: str) -> Iterator[None]:
