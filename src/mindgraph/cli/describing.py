@@ -33,6 +33,7 @@ def memory(record: Json) -> Iterator[str]:
         record["speaker"],
         f"said {record['mentions']} times" if record["mentions"] > 1 else None,
         "pinned" if record["pinned"] else None,
+        "archived" if record["archived"] else None,
         "disputed: see `mindgraph review`" if record.get("disputed_with") else None,
     )
 
@@ -65,7 +66,8 @@ def whole(record: Json) -> Iterator[str]:
         yield f"Conversation {short(record['conversation'])}"
     for turn in record.get("messages", [record]):
         mark = "  (outdated)" if turn.get("outdated") else ""
-        yield f"\n{turn.get('speaker') or turn['role']}  {turn['at']}  {short(turn['id'])}{mark}\n{turn['text']}"
+        who = turn.get("speaker") or turn["role"]
+        yield f"\n{who}  {turn['at']}  {short(turn['id'])}{mark}\n{turn['text']}"
     if record["memories"]:
         yield "\nMemories"
         for drawn in record["memories"]:

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from mindgraph.distill.neighbours import tie_break
 from mindgraph.distill.rulings import Rulings, effective_time
-from mindgraph.distill.verdicts import Certainty, certainty
+from mindgraph.distill.verdicts import BEYOND_DOUBT, Certainty, certainty
 from mindgraph.model.decisions import Decision
 from mindgraph.model.memories import Dispute, Ending, Folded, Memory, Relation, Standing, Verdict
 
@@ -25,6 +25,7 @@ class _Group:
     replaced_at: datetime | None = None
     successor: str | None = None  # a statement
     by_decision: bool = False
+    confidence: float = 0  # of the verdict that replaced it
 
     @property
     def first(self) -> Standing:
@@ -70,7 +71,10 @@ class _Timeline:
             and (sureness := certainty(verdict, group.members[verdict.earlier], standing))
         ]
         repeated = [group for verdict, group, _ in weighed if verdict.relation is Relation.SAME]
-        own = next((group for group in repeated if self._may_join(group, key, at)), None) or _Group()
+        joinable = (
+            group for group in repeated + self._united_with(standing) if self._may_join(group, key, at)
+        )
+        own = next(joinable, None) or _Group()
         own.members[key] = standing
         self._groups[key] = own
 
@@ -85,6 +89,11 @@ class _Timeline:
             self._return_to(group, standing, suspects={g for _, g, _ in challenged})
         self._apply_decided_replacements(key)
 
+    def _united_with(self, standing: Standing) -> list[_Group]:
+        """A union holds only while the two are in one scope."""
+        groups = map(self._groups.get, self._rulings.unions.get(standing.statement.id, ()))
+        return [group for group in groups if group and group.first.scope == standing.scope]
+
     def _may_join(self, group: _Group, key: str, at: datetime) -> bool:
         return self._is_open(group, at) and self._rulings.distinct[key].isdisjoint(group.members)
 
@@ -97,18 +106,18 @@ class _Timeline:
         if end and end[0] < at:  # an edited line withdraws the old one at the very instant of the new
             return
         if sure and self._rulings.pinned.isdisjoint(old.members):
-            old.replaced_at, old.successor = at, key
+            old.replaced_at, old.successor, old.confidence = at, key, confidence
         else:
             self._doubts.append((old, new, confidence))
 
     def _return_to(self, former: _Group, by: Standing, suspects: set[_Group]) -> None:
         """Saying a replaced thing again challenges whatever has taken its place since."""
-        head, seen, decided = former, {former}, True
+        head, seen, firm = former, {former}, True
         while head.successor and (following := self._groups[head.successor]) not in seen:
-            decided &= head.by_decision
+            firm &= head.by_decision or head.confidence >= BEYOND_DOUBT
             seen.add(head := following)
         if head is not former and head.first.scope == by.scope:
-            self._challenge(head, by, 0.5, sure=decided or head in suspects)
+            self._challenge(head, by, former.confidence, sure=firm or head in suspects)
 
     def _apply_decided_replacements(self, key: str) -> None:
         for decision in self._rulings.replacements[key]:
@@ -191,4 +200,13 @@ class _Timeline:
             superseded_by=self._groups[group.successor].id if group.successor else None,
             pinned=not self._rulings.pinned.isdisjoint(group.members),
             speaker=first.speaker,
+            archived_at=None if edits else self._archived_at(group),
         )
+
+    def _archived_at(self, group: _Group) -> datetime | None:
+        """Saying it again, pinning it or reviving it brings it back."""
+        rulings, members = self._rulings, group.members.keys()
+        is_wanted = not (rulings.pinned.isdisjoint(members) and rulings.revived.isdisjoint(members))
+        if is_wanted or not members <= rulings.archived.keys():
+            return None
+        return max(rulings.archived[key] for key in members)

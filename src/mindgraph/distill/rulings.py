@@ -19,6 +19,8 @@ class Rulings:
         self.edits: dict[str, Decision] = {}
         self.pinned: set[str] = set()
         self.revived: set[str] = set()
+        self.archived: dict[str, datetime] = {}
+        self.unions: dict[str, list[str]] = defaultdict(list)  # the earlier statements that one repeats
         self.distinct: dict[str, set[str]] = defaultdict(set)  # never one memory
         self.compatible: dict[str, set[str]] = defaultdict(set)  # never replace or dispute each other
         self.replacements: dict[str, list[Decision]] = defaultdict(list)  # under both of their statements
@@ -57,3 +59,7 @@ class Rulings:
                 self.pinned.add(target)
             case Action.UNPIN:
                 self.pinned.discard(target)
+            case Action.ARCHIVE:
+                self.archived.setdefault(target, decision.at)
+            case Action.UNITE if decision.other:
+                self.unions[decision.other].append(target)

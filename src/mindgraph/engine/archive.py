@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import cache
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import Field, ValidationError
 
 from mindgraph.distill.projects import ensure_named
+from mindgraph.engine.archive_fields import Filled, Line, Time, checked_time
+from mindgraph.engine.archive_lessons import EntryLine, HandoffLine, store_lessons
 from mindgraph.engine.change import Change
 from mindgraph.engine.indexing import chunks
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.ids import content_id
 from mindgraph.model.memories import Edge, EdgeKind, Ending, Kind, Origin, Relation, Statement, Verdict
-from mindgraph.model.times import format_time, parse_time
+from mindgraph.model.times import format_time
 from mindgraph.sources.findings import Record
 from mindgraph.sources.redaction import redact
 
@@ -23,32 +24,17 @@ from mindgraph.sources.redaction import redact
 PORTABLE_ACTIONS = frozenset(Action) - {Action.MOVE, Action.RENAME, Action.MERGE}
 
 
-def _time(value: Any) -> datetime:
-    try:
-        return parse_time(str(value))
-    except InvalidInputError:
-        raise ValueError("it is not an ISO 8601 time") from None
-
-
-_Time = Annotated[datetime, BeforeValidator(_time)]
-_Filled = Annotated[str, StringConstraints(pattern=r"\S")]
-
-
-class _Line(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _MemoryLine(_Line):
-    id: _Filled
-    text: _Filled
-    valid_from: _Time
+class _MemoryLine(Line):
+    id: Filled
+    text: Filled
+    valid_from: Time
     original_text: str | None = None
     kind: Kind = Kind.FACT
     project: str = ""
-    valid_to: _Time | None = None
+    valid_to: Time | None = None
     superseded_by: str | None = None
     ending: Ending | None = None
-    lapses_at: _Time | None = None
+    lapses_at: Time | None = None
     sources: tuple[str, ...] = ()
     conversation: str | None = None
     signal: float = Field(0.6, ge=0, le=1)
@@ -56,17 +42,17 @@ class _MemoryLine(_Line):
     speaker: str | None = None
 
 
-class _VerdictLine(_Line):
+class _VerdictLine(Line):
     earlier: str
     later: str
     relation: Relation
     confidence: float = Field(ge=0, le=1)
 
 
-class _DecisionLine(_Line):
+class _DecisionLine(Line):
     id: str
     step: str
-    at: _Time
+    at: Time
     action: Action
     target: str
     other: str | None = None
@@ -74,32 +60,34 @@ class _DecisionLine(_Line):
     is_reversal: bool = False
 
     def model_post_init(self, _: Any) -> None:
-        if self.value and self.action is not Action.EDIT:
-            _time(self.value)
+        if self.value and self.action not in (Action.EDIT, Action.REWORD):
+            checked_time(self.value)
 
 
-class _EdgeLine(_Line):
+class _EdgeLine(Line):
     start: str = Field(alias="from")
     end: str = Field(alias="to")
     kind: EdgeKind
 
 
-_LINES: dict[str, type[_Line]] = {
+_LINES: dict[str, type[Line]] = {
     "memory": _MemoryLine,
     "restatement": _MemoryLine,
     "verdict": _VerdictLine,
     "decision": _DecisionLine,
     "edge": _EdgeLine,
+    "handoff": HandoffLine,
+    "entry": EntryLine,
 }
 
 
 class Archive:
-    """The records of one import. Memories in a file are conclusions, and are not judged against each other."""
+    """The records of one import. A file's memories are conclusions, not judged against each other."""
 
     def __init__(self, import_id: str | None) -> None:
         self._import_id = import_id
         self._lineages: dict[str, str] = {}  # by file
-        self._waiting: list[tuple[_Line, str]] = []
+        self._waiting: list[tuple[Line, str]] = []
         self._ended: dict[str, _MemoryLine] = {}
         self._superseded: list[_EdgeLine] = []
 
@@ -110,7 +98,7 @@ class Archive:
     def accept(self, record: Record) -> bool:
         """False for a type that this version does not know. Raises InvalidInputError for a bad record."""
         if record.type not in _LINES:
-            return False
+            return record.type == "directive"  # it follows from its entries
         path, _, number = record.where.rpartition(":")
         try:
             line = _LINES[record.type].model_validate(
@@ -134,11 +122,12 @@ class Archive:
         )
         change.decide(
             [
-                Decision(**dict(line) | {"value": line.value and redact(line.value)})
+                replace(Decision(**dict(line)), value=line.value and redact(line.value))
                 for line in lines
                 if isinstance(line, _DecisionLine) and line.action in PORTABLE_ACTIONS
             ]
         )
+        store_lessons(change, lines, self._import_id)
         edges = [line for line in lines if isinstance(line, _EdgeLine)]
         self._superseded += [edge for edge in edges if edge.kind is EdgeKind.SUPERSEDES]
         change.adopt([Verdict(**dict(line)) for line in lines if isinstance(line, _VerdictLine)])
@@ -202,7 +191,10 @@ class Archive:
                 else:
                     action, successor = Action.OUTDATE, None
                 if at or successor:
-                    key, value = content_id("decision", memory.id, action, successor), at and format_time(at)
+                    key, value = (
+                        content_id("decision", memory.id, action, successor),
+                        format_time(at) if at else None,
+                    )
                     decisions.append(
                         Decision(key, key, at or memory.valid_from, action, memory.id, successor, value)
                     )

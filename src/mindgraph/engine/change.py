@@ -3,14 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from mindgraph.attention.ledger_outdating import follow_memories
 from mindgraph.distill.folding import fold
 from mindgraph.model.conversations import Message
 from mindgraph.model.decisions import Action, Decision
+from mindgraph.model.ledger import Entry
 from mindgraph.model.memories import Edge, EdgeKind, Memory, Relation, Statement, Verdict
 from mindgraph.store import Store
+from mindgraph.store.handoffs import Handoffs
+from mindgraph.store.ledger import Ledger
 from mindgraph.store.messages import StoredMessage
 
-_PAIR_ACTIONS = (Action.REPLACE, Action.KEEP_BOTH)
+_PAIR_ACTIONS = (Action.REPLACE, Action.KEEP_BOTH, Action.UNITE)
+_EDGE_ACTIONS = (Action.LINK, Action.UNLINK)
 _PROJECT_ACTIONS = (Action.MOVE, Action.MERGE, Action.RENAME)
 
 
@@ -53,6 +58,13 @@ class Change:
         self.unsettled.update(statement.id for statement in added)
         return added
 
+    def add_entries(self, entries: Sequence[Entry], import_id: str | None = None) -> None:
+        if entries:
+            self.store.table(Ledger).add(entries, import_id)
+            # Folding tells whether what their messages said has ended since.
+            self.unsettled.update(self.store.statements.citing([e.message for e in entries if e.message]))
+            self.lessons_changed = True
+
     def note_verdicts(self, verdicts: Sequence[Verdict]) -> None:
         self.edges_changed |= bool(verdicts)
         self.unsettled.update(verdict.later for verdict in verdicts if verdict.relation.is_decisive)
@@ -71,6 +83,10 @@ class Change:
 
     def decide(self, decisions: Sequence[Decision]) -> None:
         for decision in self.store.decisions.add(decisions):
+            if decision.action in _EDGE_ACTIONS:
+                self.edges_changed = True
+                continue
+            self.lessons_changed |= decision.action in (Action.REWORD, Action.RETIRE, Action.FORGET)
             self.projects_changed |= decision.action in _PROJECT_ACTIONS
             self.unsettled.update(filter(None, (decision.target, decision.other)))
             if decision.action is Action.EDIT:
@@ -86,8 +102,16 @@ class Change:
         """The statements that have no other source go too."""
         self.unsettled.update(self.store.statements.citing(ids))
         self.erase_statements(self.store.erasure.resting_on(ids))
+        self.store.table(Handoffs).erase_with(ids)
+        self.store.table(Ledger).erase_with(ids)
         self.store.erasure.erase_messages(ids)
         self.erased_messages.update(ids)
+
+    def erase_import(self, import_id: str) -> None:
+        """Its record, with the handoffs and ledger entries that it brought."""
+        self.store.table(Handoffs).erase_import(import_id)
+        self.store.table(Ledger).erase_import(import_id)
+        self.store.erasure.erase_import(import_id)
 
     def settle(self) -> None:
         if self.projects_changed:
@@ -118,3 +142,4 @@ class Change:
         folded = fold(self.store.statements.get(reached), verdicts, decisions)
         self.gone_memories = self.store.memories.rewrite(reached, folded)
         self.memories = folded.memories
+        follow_memories(self.store, folded.memories)

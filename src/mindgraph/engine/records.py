@@ -23,10 +23,14 @@ def find_record(store: Store, given: str) -> tuple[str, str]:
     if not found and len(given) >= _SHORTEST_PREFIX:
         found = store.starting_with(given, exactly=False)
     if not found:
-        raise NotFoundError(f"nothing has the id {given[:70]!r}: take one from recall")
+        raise unknown_id(given)
     if len(found) > 1:
         raise InvalidInputError(f"several ids begin with {given!r}: give more of it")
     return found[0]
+
+
+def unknown_id(given: str) -> NotFoundError:
+    return NotFoundError(f"nothing has the id {given[:70]!r}: take one from recall")
 
 
 def find_memory(store: Store, given: str) -> Memory:
@@ -82,6 +86,7 @@ class Records:
                     "mentions": memory.mentions,
                     "last_said": format_time(memory.last_said),
                     "pinned": memory.pinned,
+                    "archived": memory.archived_at is not None,
                     "origin": memory.origin,
                     "source": source,
                     "conversation": conversation,

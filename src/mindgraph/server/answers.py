@@ -9,6 +9,7 @@ Json = dict[str, Any]
 _RECALL_BYTES = 7_500
 _SHOW_BYTES = 24_000
 _EXCERPT = 480
+_HANDOFF_PARTS = {"key_decisions": "Decided", "open_questions": "Open", "next_actions": "Next"}
 _FRAME = re.compile(r"<(?=/?\s*mindgraph-memory)", re.IGNORECASE)
 
 
@@ -38,8 +39,35 @@ def remembered(record: Json) -> str:
     return framed(lines, _RECALL_BYTES)
 
 
+def handed_off(record: Json) -> str:
+    lines = [f"Stored: {_handoff_line(record)}"]
+    lines += [f"Replaced: {_handoff_line(old)}" for old in record["replaced"]]
+    return framed(lines, _RECALL_BYTES)
+
+
+def entered(record: Json) -> str:
+    lines = [f"Stored: {_entry_line(record)}", f"Times this pattern has been seen: {record['seen']}"]
+    if record["directive"]:
+        lines.append(f"Directive: {_directive_line(record['directive'])}")
+    return framed(lines, _RECALL_BYTES)
+
+
+def forgotten(record: Json) -> str:
+    done = {"handoff": "Closed", "directive": "Retired"}.get(record["type"], "Forgot")
+    return f"{done} [{record['id']}]. The user can take this back with `mindgraph undo`."
+
+
 def shown(record: Json) -> str:
-    if record["type"] == "memory":
+    if record["type"] == "handoff":
+        lines = [_handoff_line(record, None)]
+        lines += [f"{label}: {item}" for field, label in _HANDOFF_PARTS.items() for item in record[field]]
+        lines += [f"Operator: {record['operator_state']}"] if record["operator_state"] else []
+    elif record["type"] == "entry":
+        lines = [_entry_line(record, None)]
+    elif record["type"] == "directive":
+        lines = [_directive_line(record, None)]
+        lines += [f"Entry: {_entry_line(entry)}" for entry in record["cited"][-10:]]
+    elif record["type"] == "memory":
         lines = [memory_line(record, None)]
         lines += [
             f"History: {memory_line(other)}" for other in record["history"] if other["id"] != record["id"]
@@ -55,9 +83,8 @@ def shown(record: Json) -> str:
         lines = [f"Memory: {memory_line(memory)}" for memory in record["memories"]]
         lines += [f"In conversation [{record['conversation']}]:", _message_line(record, None)]
     else:
-        lines = [
-            f"[{record['id']}] {record['title'] or 'Untitled'} ({_facts(record['source'], record['project'])})"
-        ]
+        facts = _facts(record["source"], record["project"])
+        lines = [f"[{record['id']}] {record['title'] or 'Untitled'} ({facts})"]
         room = max(_SHOW_BYTES // max(len(record["messages"]), 1), _EXCERPT)
         lines += [_message_line(message, room) for message in record["messages"]]
     return framed(lines, _SHOW_BYTES)
@@ -92,6 +119,28 @@ def _message_line(record: Json, longest: int | None = _EXCERPT) -> str:
         )
         line += f" OUTDATED, now: {now}" if now else " OUTDATED"
     return line
+
+
+def _handoff_line(record: Json, longest: int | None = _EXCERPT) -> str:
+    state = f"replaced by [{record['replaced_by']}]" if record["replaced_by"] else record["state"]
+    facts = _facts("handoff", record["project"], record["at"][:10], state)
+    return f"[{record['id']}] {_excerpt(record['active_work'], longest)} ({facts})"
+
+
+def _entry_line(record: Json, longest: int | None = _EXCERPT) -> str:
+    if record["ended_at"]:
+        return f"[{record['id']}] (withdrawn)"
+    result = f"the user's correction in [{record['message']}]" if record["message"] else record["result"]
+    facts = _facts(result, record["pattern"], record["project"], record["at"][:10])
+    return f"[{record['id']}] {_excerpt(record['lesson'], longest)} ({facts})"
+
+
+def _directive_line(record: Json, longest: int | None = _EXCERPT) -> str:
+    facts = _facts(record["project"], f"a rule since {record['since'][:10]}")
+    line = f"[{record['id']}] {_excerpt(record['text'], longest)} ({facts})"
+    if record["retired_at"]:
+        return f"{line} RETIRED"
+    return f"{line} SUPERSEDED by [{record['superseded_by']}]" if record["superseded_by"] else line
 
 
 def _facts(*facts: str | None) -> str:

@@ -78,6 +78,9 @@ class Store:
             f"""SELECT DISTINCT 'memory', memory FROM members WHERE {match.format("statement")}
                 UNION ALL SELECT 'message', id FROM messages WHERE {match.format("id")}
                 UNION ALL SELECT 'conversation', id FROM conversations WHERE {match.format("id")}
+                UNION ALL SELECT 'handoff', id FROM handoffs WHERE {match.format("id")}
+                UNION ALL SELECT 'entry', id FROM ledger WHERE {match.format("id")}
+                UNION ALL SELECT DISTINCT 'directive', pattern FROM ledger WHERE {match.format("pattern")}
                 LIMIT 3""",
             prefix,
         )

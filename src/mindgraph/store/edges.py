@@ -1,4 +1,4 @@
-"""The graph between memories: from pairs, replacements, disputes and links given on purpose."""
+"""The graph between memories: from pairs, replacements, disputes, dreams and links given on purpose."""
 
 from collections.abc import Collection, Sequence
 
@@ -7,24 +7,28 @@ from mindgraph.store.database import AMONG
 from mindgraph.store.table import Table
 
 RELATED_SIMILARITY = 0.3
+WEAK_SIMILARITY = 0.4  # below this a dream may drop the edge
 
 # One edge for each pair of memories: the one that says most. Edges point from the later to the earlier.
+# What a dream dropped has no kind, and outranks a weak likeness.
 EDGES = f"""
     WITH said AS (
         SELECT later AS a, earlier AS b, similarity AS weight,
                if(relation IN ('extends', 'supports'), relation, 'related') AS kind,
-               if(relation IN ('extends', 'supports'), 3, 5) AS rank
+               if(relation IN ('extends', 'supports'), 3, if(similarity < {WEAK_SIMILARITY}, 8, 5)) AS rank
         FROM pairs WHERE similarity >= {RELATED_SIMILARITY} OR relation IN ('extends', 'supports')
-        UNION ALL SELECT start_id, end_id, 1, kind, if(kind = 'related', 4, 2) FROM links),
+        UNION ALL SELECT start_id, end_id, 1, kind, if(kind = 'related', 4, 1) FROM links
+        UNION ALL SELECT target, other, 0.5, 'related', 6 FROM decisions WHERE action = 'link' AND NOT undone
+        UNION ALL SELECT target, other, 0, '', 7 FROM decisions WHERE action = 'unlink' AND NOT undone),
     every AS (
         SELECT a.memory AS start_id, b.memory AS end_id, weight, kind, rank
         FROM said JOIN members a ON a.statement = said.a JOIN members b ON b.statement = said.b
         UNION ALL SELECT superseded_by, id, 1, 'supersedes', 0 FROM memories WHERE superseded_by IS NOT NULL
-        UNION ALL SELECT later, earlier, confidence, 'contradicts', 1 FROM disputes)
+        UNION ALL SELECT later, earlier, confidence, 'contradicts', 2 FROM disputes)
     SELECT start_id, end_id, kind, weight FROM every WHERE start_id <> end_id AND {{condition}}
     QUALIFY row_number() OVER (
         PARTITION BY least(start_id, end_id), greatest(start_id, end_id)
-        ORDER BY rank, weight DESC, kind, start_id) = 1"""
+        ORDER BY rank, weight DESC, kind, start_id) = 1 AND kind <> ''"""
 
 
 class Edges(Table):

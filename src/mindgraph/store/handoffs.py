@@ -60,6 +60,9 @@ class Handoffs(Table):
             messages,
         )
 
+    def erase_import(self, import_id: str) -> None:
+        self._db.run("DELETE FROM handoffs WHERE import_id = ?", import_id)
+
     def _select(self, condition: str, *parameters: object) -> list[Handoff]:
         """The newest first."""
         rows = self._db.rows(

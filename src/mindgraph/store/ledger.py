@@ -88,14 +88,12 @@ class Ledger(Table):
         """The rewordings and retirements in force, the oldest first."""
         return Decisions(self._db, self._sealer).of_actions([Action.REWORD, Action.RETIRE])
 
-    def identifier_hash(self, identifier: str) -> str:
-        return self._sealer.fingerprint(f"pattern/{identifier}")
-
-    def is_grouped(self) -> bool:
-        return not self._db.value("SELECT count(*) FROM ledger WHERE pattern IS NULL")
-
-    def lacks_vectors(self, embedder: str) -> bool:
-        return bool(self._db.value("SELECT count(*) FROM ledger WHERE embedder IS DISTINCT FROM ?", embedder))
+    def readiness(self, embedder: str) -> tuple[bool, bool]:
+        """Whether every entry has a pattern, and whether every one has a vector from this embedder."""
+        ((grouped, embedded),) = self._db.rows(
+            "SELECT count(pattern) = count(*), count() FILTER (embedder = ?) = count(*) FROM ledger", embedder
+        )
+        return grouped, embedded
 
     def vectors(self, embedder: str) -> dict[str, NDArray[np.int8]]:
         return {

@@ -72,6 +72,10 @@ class Projects(Table):
         """A cluster becomes a project like any other once a source or the person names it."""
         self._db.run("UPDATE projects SET inferred = false WHERE id = ? AND inferred", project)
 
+    def retitle(self, project: str, name: str) -> None:
+        """Change the name that it was made with. The person's renames lie over that."""
+        self._db.run("UPDATE projects SET sealed = ? WHERE id = ?", self._seal(project, name), project)
+
     def add_aliases(self, project: str, aliases: Iterable[str]) -> None:
         for alias in aliases:
             key = self._sealer.fingerprint(alias)
@@ -97,6 +101,7 @@ class Projects(Table):
     def drop_unused(self) -> None:
         unused = self._db.column(
             """SELECT id FROM projects EXCEPT SELECT home FROM conversations EXCEPT SELECT home FROM statements
+               EXCEPT SELECT home FROM handoffs EXCEPT SELECT home FROM ledger
                EXCEPT SELECT unnest([target, other]) FROM decisions"""
         )
         self._db.run(f"DELETE FROM project_aliases WHERE project {AMONG}", unused)

@@ -94,7 +94,8 @@ class Statements(Table):
             self._db.rows(
                 f"""WITH touched AS (
                         SELECT memory FROM members WHERE statement IN (
-                            SELECT unnest([target, other]) FROM decisions WHERE NOT undone
+                            SELECT unnest([target, other]) FROM decisions
+                            WHERE NOT undone AND action NOT IN ('unite', 'archive', 'link', 'unlink')
                             UNION SELECT unnest([start_id, end_id]) FROM links))
                     SELECT s.id, memory NOT IN (FROM touched)
                     FROM statements s JOIN citations c ON c.statement = s.id

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import click
 
 from mindgraph.cli import describing
+from mindgraph.cli.describing_lessons import DESCRIBERS
 from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 from mindgraph.cli.waiting import catch_up
@@ -32,7 +33,8 @@ def _doubts(reply: Json) -> Iterator[str]:
     for change in reply["changes"]:
         for side in ("old", "new"):
             record = change[side]
-            yield f"{side}  {describing.short(record['id'])}  {record['valid_from'][:10]}  {one_line(record['text'])}"
+            key, since = describing.short(record["id"]), record["valid_from"][:10]
+            yield f"{side}  {key}  {since}  {one_line(record['text'])}"
         yield ""
     if reply["waiting"]:
         yield f"{reply['waiting']:,} waiting. Settle one with `mindgraph review OLD NEW --keep new|old|both`."
@@ -68,7 +70,8 @@ def redo(session: Session) -> None:
 @with_session
 def forget(session: Session, memory_id: str) -> None:
     """Retire a memory, so that recall gives neither it nor its messages."""
-    session.show(session.call("forget", id=memory_id), describing.memory)
+    record = session.call("forget", id=memory_id)
+    session.show(record, DESCRIBERS.get(record["type"], describing.memory))
 
 
 @mindgraph.command()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import click
 
 from mindgraph.cli import describing
+from mindgraph.cli.describing_lessons import DESCRIBERS
 from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import complain, counted, one_line, warn
 from mindgraph.model.errors import InvalidInputError, NotFoundError
@@ -56,7 +57,7 @@ def _parse(line: bytes, field: str) -> Json:
 @click.option("--at", type=TIME, help="When it was said. Now by default.")
 @click.option("--replaces", metavar="ID", help="A memory that it makes untrue.")
 @with_session
-def remember(session: Session, text: str, **options: str | None) -> None:
+def remember(session: Session, /, text: str, **options: str | None) -> None:
     """Store TEXT as a memory. With -, each JSON line on stdin."""
     _each(
         session, text, "text", options, lambda asked: session.show(session.call("remember", **asked), _stored)
@@ -82,7 +83,7 @@ def _stored(record: Json) -> Iterator[str]:
 @click.option("--until", type=TIME, help="Only what was said by then.")
 @click.option("--rerank/--no-rerank", default=True, help="Reranking is slower and more exact.")
 @with_session
-def recall(session: Session, query: str, **options: str | int | None) -> None:
+def recall(session: Session, /, query: str, **options: str | int | None) -> None:
     """Search memories and messages. With -, for each JSON line on stdin."""
     warned: set[str] = set()
 
@@ -107,8 +108,9 @@ def _results(reply: Json) -> Iterator[str]:
 @click.argument("record_id", metavar="ID")
 @with_session
 def show(session: Session, record_id: str) -> None:
-    """A memory, message or conversation in full. The start of an id is enough."""
-    session.show(session.call("show", id=record_id), describing.whole)
+    """Anything that has an id, in full. The start of an id is enough."""
+    record = session.call("show", id=record_id)
+    session.show(record, DESCRIBERS.get(record["type"], describing.whole))
 
 
 @mindgraph.command()
@@ -117,7 +119,7 @@ def show(session: Session, record_id: str) -> None:
 @click.option("--source", help="Only from this source.")
 @click.option("--limit", type=LIMIT, default=20, show_default=True)
 @with_session
-def conversations(session: Session, **options: str | int | None) -> None:
+def conversations(session: Session, /, **options: str | int | None) -> None:
     """Find conversations, or list the latest. `show` reads one."""
     session.show(session.call("conversations", **options), _conversations)
 

@@ -4,8 +4,10 @@ from mindgraph.engine.arguments import Id, StoredText, Time
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.lesson_records import LESSON_TYPES
 from mindgraph.engine.operations import operation
-from mindgraph.engine.records import Json, Records, find_memory
+from mindgraph.engine.records import Json, Records, find_memory, find_record
+from mindgraph.engine.retiring import retire_lesson
 from mindgraph.model.decisions import Action
 from mindgraph.model.times import format_time
 
@@ -26,6 +28,9 @@ def _decide(engine: Engine, caller: Caller, given: str, action: Action, value: s
 @operation
 def forget(engine: Engine, caller: Caller, *, id: Id) -> Json:
     """Retire a memory: recall gives neither it nor the messages that stated it, as of any date."""
+    record_type, key = find_record(engine.store, id)
+    if record_type in LESSON_TYPES:
+        return retire_lesson(engine.store, engine.writer, caller, record_type, key)
     return _decide(engine, caller, id, Action.FORGET)
 
 

@@ -3,15 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
+from mindgraph.attention.directives import all_directives
 from mindgraph.engine.archive import PORTABLE_ACTIONS
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.indexing import chunks
+from mindgraph.engine.lesson_records import directive_record, entry_record, handoff_record
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, edge_record, message_record, optional_time
+from mindgraph.model.sight import Sight
 from mindgraph.model.times import format_time
 from mindgraph.sources.formats.mindgraph_lines import SOURCE, VERSION
 from mindgraph.store import Store
+from mindgraph.store.handoffs import Handoffs
+from mindgraph.store.ledger import Ledger
 
 
 @operation
@@ -31,6 +36,12 @@ def export(engine: Engine, caller: Caller) -> Iterator[Json]:
         yield from _memories(store, records, some)
     for verdict in store.pairs.meaningful():
         yield {"type": "verdict", **asdict(verdict)}
+    for handoff in reversed(store.table(Handoffs).all()):
+        yield handoff_record(records, handoff)
+    for entry in store.table(Ledger).all():
+        yield entry_record(records, entry)
+    for directive in all_directives(store, project=None, at=caller.at, sight=Sight()):
+        yield directive_record(records, directive)
     for decision in store.decisions.all():
         if decision.action in PORTABLE_ACTIONS:
             yield {"type": "decision", **asdict(decision), "at": format_time(decision.at)}

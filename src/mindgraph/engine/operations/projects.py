@@ -61,8 +61,8 @@ def merge_projects(engine: Engine, caller: Caller, *, drop: Name, keep: Name) ->
 def move(engine: Engine, caller: Caller, *, id: Id, project: Name = "") -> Json:
     """Put a memory or a conversation in a project, made if need be, or in none."""
     record_type, key = find_record(engine.store, id)
-    if record_type == "message":
-        raise InvalidInputError(f"{id!r} is a message: move its conversation or one of its memories")
+    if record_type not in ("memory", "conversation"):
+        raise InvalidInputError(f"{id!r} is a {record_type}: move a conversation or a memory")
 
     def work(change: Change) -> str | None:
         home = ensure_named(change.store, project) if project else None

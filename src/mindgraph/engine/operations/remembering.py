@@ -47,7 +47,7 @@ def remember(
                 f"{old.id} dates from {format_time(old.valid_from)}: give a time after that"
             )
     # What replaces a memory stays in that memory's project unless another is named.
-    home = replaced[0].project if replaced and not project else _project(engine, caller, project)
+    home = replaced[0].project if replaced and not project else home_project(engine, caller, project)
     origin = Origin.AGENT if caller.is_agent else Origin.PERSON
     statement = on_purpose(engine.models.gate.get(), text, project=home, kind=kind, at=at, origin=origin)
     engine.writer.write(lambda change: _keep(change, caller, statement, targets))
@@ -63,7 +63,8 @@ def remember(
     }
 
 
-def _project(engine: Engine, caller: Caller, name: str) -> str | None:
+def home_project(engine: Engine, caller: Caller, name: str) -> str | None:
+    """Where something new belongs: the project named, made if need be, or that of the caller's folder."""
     workspace = identify(caller.folder) if caller.folder and not name else None
     if workspace and not workspace.is_repository:
         return find_workspace(engine.store, workspace)  # any folder may be a desktop client's by chance

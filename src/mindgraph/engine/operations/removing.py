@@ -45,7 +45,7 @@ def remove(
             change.erase_messages(messages)
             change.erase_statements(statements)
             conversations = store.erasure.erase_if_empty(conversations)
-            store.erasure.erase_import(import_id)
+            change.erase_import(import_id)
             store.projects.drop_unused()
             change.projects_changed = True
         memories = set(members.values()) - surviving

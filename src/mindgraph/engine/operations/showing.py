@@ -5,9 +5,11 @@ from collections import defaultdict
 from mindgraph.engine.arguments import Id, Limit, Name, Text, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
 from mindgraph.engine.operations import operation
 from mindgraph.engine.operations.recalling import search
 from mindgraph.engine.records import Json, Records, find_record, message_record
+from mindgraph.engine.visibility import sight_of
 from mindgraph.model.memories import Memory
 from mindgraph.model.times import format_time, now
 from mindgraph.search.queries import Query
@@ -21,9 +23,11 @@ _MESSAGES_PER_CONVERSATION = 4
 
 @operation
 def show(engine: Engine, caller: Caller, *, id: Id) -> Json:
-    """A memory, a message or a whole conversation, by its id or the start of it."""
+    """A memory, message, conversation, handoff, ledger entry or directive, by its id or the start of it."""
     store, records = engine.store, Records(engine.store)
     record_type, key = find_record(store, id)
+    if record_type in LESSON_TYPES:
+        return shown_lesson(store, record_type, key, caller.at, sight_of(store, caller))
     if record_type == "memory":
         return _memory(store, records, store.memories.get([key])[key])
     if record_type == "message":

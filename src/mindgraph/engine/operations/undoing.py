@@ -10,12 +10,13 @@ from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, find_memory
-from mindgraph.model.decisions import Action, Decision
+from mindgraph.model.decisions import DREAM_ACTIONS, Action, Decision
 from mindgraph.model.errors import NotFoundError
 from mindgraph.model.memories import Ending, Memory
 from mindgraph.model.times import now
 from mindgraph.store import Store
 
+_MOST_SHOWN = 100
 _ENDED_BY = {
     Ending.FORGOTTEN: Action.FORGET,
     Ending.OUTDATED: Action.OUTDATE,
@@ -70,7 +71,8 @@ def redo(engine: Engine, caller: Caller) -> Json:
 
 
 def _shown(store: Store, statements: Sequence[str]) -> list[Json]:
-    return list(Records(store).memories_by_id(set(store.memories.holding(statements).values())).values())
+    memories = set(store.memories.holding(statements[:_MOST_SHOWN]).values())
+    return list(Records(store).memories_by_id(memories).values())
 
 
 def _latest(store: Store) -> _Reversal:
@@ -96,7 +98,8 @@ def _of_step(store: Store, step: Sequence[Decision]) -> _Reversal:
         # Or the judge, agreeing with the replacement, would keep the window closed.
         if decision.action is Action.REPLACE and not decision.value:
             decisions.append((Action.KEEP_BOTH, decision.target, decision.other))
-    return _Reversal(step[0].action, [decision.target for decision in step], decisions)
+    what = "dream" if step[0].action in DREAM_ACTIONS else step[0].action
+    return _Reversal(what, [decision.target for decision in step], decisions)
 
 
 def _of_memory(store: Store, memory: Memory) -> _Reversal:
@@ -110,7 +113,9 @@ def _of_memory(store: Store, memory: Memory) -> _Reversal:
                 Action.REPLACE, [memory.id], [(Action.KEEP_BOTH, memory.id, memory.superseded_by)]
             )
         return _Reversal("lapse", [memory.id], [(Action.REVIVE, memory.id, None)])
-    if own := [d for d in decided if not d.is_reversal]:
+    if memory.archived_at:
+        return _Reversal(Action.ARCHIVE, [memory.id], [(Action.REVIVE, memory.id, None)])
+    if own := [d for d in decided if not d.is_reversal and d.action not in DREAM_ACTIONS]:
         return _of_step(store, store.decisions.of_step(own[-1].step))
     if replaced := store.memories.replaced_by([memory.id]):
         return _of_memory(store, store.memories.get(replaced)[replaced[-1]])
