@@ -20,12 +20,16 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from invented_brain import Growing
 
 
+def clocks():
+    return time.perf_counter(), time.process_time()
+
+
 def run_until(is_done, each_ms=1):
-    """Runs the event loop, and returns the longest that it was held up, in ms."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=each_ms), [time.perf_counter()]
+    """Runs the event loop, and returns the longest that it was held up, in wall and CPU ms."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=each_ms), [clocks()]
 
     def tick():
-        ticks.append(time.perf_counter())
+        ticks.append(clocks())
         if is_done():
             loop.quit()
 
@@ -33,7 +37,7 @@ def run_until(is_done, each_ms=1):
     timer.start()
     loop.exec()
     timer.stop()
-    return np.diff(ticks).max() * 1e3
+    return np.diff(ticks, axis=0).max(0) * 1e3
 
 
 def run_for(seconds):
@@ -46,7 +50,7 @@ def orbit(view, frames):
     camera, times = view.stage.camera, []
 
     def swapped():
-        times.append((time.perf_counter(), time.process_time()))
+        times.append(clocks())
 
     def turn():
         camera.jump(camera.pose.turned(0.4, 0))
@@ -65,7 +69,8 @@ def measure_motion(view, where):
     stall = run_until(lambda: view.is_at_rest)
     print(
         f"  {where}: {1000 / wall:.1f} frames a second ({wall:.0f} ms, CPU {cpu:.0f} ms); "
-        f"drawn in full after {time.perf_counter() - began:.1f} s, longest stall {stall:.0f} ms"
+        f"drawn in full after {time.perf_counter() - began:.1f} s, "
+        f"longest stall {stall[0]:.0f} ms (CPU {stall[1]:.0f} ms)"
     )
 
 
@@ -92,7 +97,8 @@ def measure(count):
         QTimer.singleShot(5, lambda scene=scene: view.set_scene(scene))
         stalls.append(run_for(0.8))
     stalls.append(run_until(lambda: view.is_at_rest))
-    print(f"  scenes arriving: longest stall {max(stalls):.0f} ms")
+    wall, cpu = np.max(stalls, axis=0)
+    print(f"  scenes arriving: longest stall {wall:.0f} ms (CPU {cpu:.0f} ms)")
 
     measure_motion(view, "whole brain")
     began, sight = time.perf_counter(), view.stage.sight

@@ -79,9 +79,28 @@ def test_places_and_colours_survive_a_restart_and_a_newcomer(filled):
     assert after.heat_from(old_heat) is None
 
 
-def test_a_forgotten_memory_leaves_and_a_purged_one_leaves_no_position(filled):
+def test_a_forgotten_memory_leaves_the_picture(filled):
     scene_of(filled)
     filled.call("forget", id="frames")
-    filled.call("purge", id="smoker")
-    assert sorted(scene_of(filled).ids) == ["oak", "tea", "tenor", "wall"]
-    assert filled.engine.store.table(Positions).absent(["frames", "smoker"]) == {"smoker"}
+    assert sorted(scene_of(filled).ids) == ["oak", "smoker", "tea", "tenor", "wall"]
+
+
+def test_erased_memories_leave_no_position(mind):
+    report = mind.import_records(RECORDS)
+    positions = mind.engine.store.table(Positions)
+    assert scene_of(mind).count == positions.count() == 6
+    mind.call("remove", import_id=report["id"])
+    assert positions.count() == 0
+    assert scene_of(mind).count == 0
+
+
+def test_a_memory_that_changes_project_moves_to_its_lobe_alone(mind):
+    plots = [memory(f"{name}{n}", f"{name} note {n}", name) for name in ("Bees", "Choir") for n in range(15)]
+    mind.import_records(plots)
+    mind.settle()
+    before = scene_of(mind)
+    mind.call("move", id="Bees3", project="Choir")
+    mind.settle()
+    after, row = scene_of(mind), before.row_of("Bees3")
+    assert after.project_of(row).name == "Choir"
+    assert np.flatnonzero((after.positions != before.positions).any(1)).tolist() == [row]

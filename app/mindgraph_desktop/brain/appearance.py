@@ -78,7 +78,7 @@ class Appearance:
         scene = self.scene
         if self.count == scene.count or not len(scene.edge_ends):
             return scene.edge_count
-        return round(self._edge_shown.mean() * scene.edge_count)
+        return round(float(self._edge_shown.mean()) * scene.edge_count)
 
     @cached_property
     def arcs(self) -> Rows:
@@ -139,7 +139,7 @@ def _allowed(names: Sequence[str], wanted: frozenset[str] | None) -> NDArray[np.
 
 def _neighbourhood(scene: Scene, row: int) -> NDArray[np.bool_]:
     """All within two links."""
-    reached = np.arange(scene.count) == row
+    reached: NDArray[np.bool_] = np.arange(scene.count) == row
     start, end = scene.edge_ends.T
     for _ in range(2):
         reached[scene.edge_ends[reached[start] | reached[end]]] = True

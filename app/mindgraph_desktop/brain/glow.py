@@ -32,4 +32,4 @@ def glow_of(
     share = _OWN_PROJECT * np.log(within) + (1 - _OWN_PROJECT) * np.log(overall)
     crowding = count / REFERENCE_COUNT
     as_if = REFERENCE_COUNT * crowding ** (0.86 if crowding > 1 else 0.75)
-    return np.interp(share + np.log(as_if), _RANKS, _GLOWS).astype(np.float32)
+    return np.asarray(np.interp(share + np.log(as_if), _RANKS, _GLOWS), np.float32)

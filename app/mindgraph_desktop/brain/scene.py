@@ -98,6 +98,9 @@ class Scene:
         """As "#RRGGBB". No project, or an unknown one, has the colour of General."""
         return next((p.colour for p in self.projects if p.name == project_name), palette.GENERAL)
 
+    def project_of(self, row: int) -> SceneProject:
+        return self.projects[int(self.project[row])]
+
     def row_of(self, memory: str | None) -> int | None:
         return None if memory is None else self._rows.get(memory)
 
@@ -122,10 +125,10 @@ class Scene:
         """Long edges are fainter, and all are if there are many, so that they never hide the memories."""
         start, end = self.positions[self.edge_ends.T]
         length = np.linalg.norm(start - end, axis=1)
-        strength = np.minimum(0.42 * self.close / (length + 1e-6), 1) ** 1.5 * ~self.edge_crosses
+        strength = np.minimum(0.55 * self.close / (length + 1e-6), 1) ** 1.5 * ~self.edge_crosses
         ink = float(strength @ length) / (self.close * max(self.count, 1))
         few = (REFERENCE_COUNT / np.clip(self.count, 30, REFERENCE_COUNT)) ** 0.22
-        scaled: NDArray[np.float32] = strength * np.float32(few * min(1, 0.55 / (ink + 1e-6)))
+        scaled: NDArray[np.float32] = strength * np.float32(few * min(1, 0.65 / (ink + 1e-6)))
         return scaled
 
 

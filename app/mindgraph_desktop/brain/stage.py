@@ -55,7 +55,14 @@ class Stage(QObject):
         return sight
 
     def _welcome(self, before: Scene) -> None:
-        self.effects.arrive(self.display.scene, before)
+        scene = self.display.scene
+        self.effects.arrive(scene, before)
+        centre = self._fanned[:1]
+        if not np.array_equal(
+            scene.positions[scene.rows_of(centre)], before.positions[before.rows_of(centre)]
+        ):
+            self._fanned = ()
+            self.effects.lend(scene, {})
         self.epoch += not before.count
         self.changed.emit()
 

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import threading
+import time
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -23,6 +24,7 @@ from mindgraph.store.vectors import DIMENSIONS
 _LOBES = "lobes"
 _MOST_RELATED_EDGES = 150_000
 _VECTORS_AT_ONCE = 10_000
+_LONGEST_REST = 3  # seconds
 
 
 class Picture:
@@ -35,21 +37,23 @@ class Picture:
         self._drawing = threading.Lock()
         self._drawn: tuple[list[str], dict[str, Any]] | None = None
         self._is_stale = True
+        self._rested_at = 0.0
         writer.observe(self._note)
 
     def graph(self, at: datetime) -> dict[str, Any]:
         """Each of `columns` is a little-endian array in base64, with a row per id or per edge."""
         with self._drawing:
             if self._drawn is None or self._is_stale:
-                self._drawn, self._is_stale = None, False
-                self._drawn = self._draw()
+                self._drawn = self._draw_after_rest()
             ids, reply = self._drawn
         return reply | {"at": at.timestamp(), "columns": reply["columns"] | {"heat": self._heat(ids, at)}}
 
     def heat(self, at: datetime) -> dict[str, str]:
         """In the order of the latest graph, which `order` names."""
-        with self._drawing:
-            ids, reply = self._drawn = self._drawn or self._draw()
+        if self._drawn is None:
+            self.graph(at)
+        assert self._drawn
+        ids, reply = self._drawn
         return {"order": reply["order"], "heat": self._heat(ids, at)}
 
     def _note(self, change: Change) -> None:
@@ -63,6 +67,18 @@ class Picture:
             heat = dict(zip(heated, values.tolist(), strict=True))
             values = np.array([heat.get(memory, 0) for memory in ids], np.float32)
         return _packed(values, "<f4")
+
+    def _draw_after_rest(self) -> tuple[list[str], dict[str, Any]]:
+        """A window that asks without pause during an import gets a third of the time at most."""
+        time.sleep(max(self._rested_at - time.monotonic(), 0))
+        began, self._is_stale = time.monotonic(), False
+        try:
+            return self._draw()
+        except BaseException:
+            self._is_stale = True
+            raise
+        finally:
+            self._rested_at = time.monotonic() + min(2 * (time.monotonic() - began), _LONGEST_REST)
 
     def _draw(self) -> tuple[list[str], dict[str, Any]]:
         graph = self._positions.graph()

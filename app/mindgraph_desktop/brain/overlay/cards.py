@@ -32,10 +32,9 @@ SELECTED = Style(Type(15, 600), 270, 3, (14, 9), palette.WHITE, Type(12), is_acc
 
 class Card:
     def __init__(self, sight: Sight, row: int, words: str, style: Style) -> None:
-        scene = sight.scene
         self._style = style
         self._is_ghost = bool(sight.appearance.is_ghost[row])
-        self._accent = scene.projects[scene.project[row]].colour
+        self._accent = sight.scene.project_of(row).colour
         self._lines = drawing.fitted(words, style.title, style.widest, style.lines)
         self._detail = _detail(sight, row) if style.detail else ""
         widths = [drawing.width_of(line, style.title) for line in self._lines]

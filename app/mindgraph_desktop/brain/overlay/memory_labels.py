@@ -111,8 +111,8 @@ class MemoryLabels:
     def _arrange_selection(self, row: int) -> None:
         centre, space, is_near = self._centre(row), self._space, self._sight.lens.pose.distance < 1
         space.take(drawing.square(centre, self._halo))
-        self._arrows = [arrow for link in self._display.links if (arrow := self._arrow(row, link))]
-        self._arrows = [arrow for arrow in self._arrows if is_near or arrow.link.kind != "related"]
+        links = [link for link in self._display.links if is_near or link.kind != "related"]
+        self._arrows = [found for link in links if (found := self._arrow(row, link))]
         lines = Space(self._sight.lens.width, self._sight.lens.height)
         for arrow in self._arrows:
             for box in (
@@ -197,7 +197,7 @@ class MemoryLabels:
         return QPointF(float(self._sight.x[row]), float(self._sight.y[row]))
 
     def _colour(self, row: int) -> str:
-        return self._sight.scene.projects[self._sight.scene.project[row]].colour
+        return self._sight.scene.project_of(row).colour
 
 
 def _hindrance(box: QRectF, memory: QPointF, selection: QPointF) -> float:

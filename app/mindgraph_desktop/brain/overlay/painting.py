@@ -91,11 +91,11 @@ class Overlay(QObject):
         """That of the memories around the point looked at."""
         scene, centre, selected = sight.scene, sight.lens.pose.centre, self._stage.display.selected
         if selected is not None and np.linalg.norm(scene.positions[selected] - centre) < 0.02:
-            return scene.projects[scene.project[selected]]
+            return scene.project_of(selected)
         if not sight.appearance.lobes:
             return None
         rows = np.concatenate([lobe.rows for lobe in sight.appearance.lobes])
-        return scene.projects[scene.project[rows[np.square(scene.positions[rows] - centre).sum(1).argmin()]]]
+        return scene.project_of(rows[np.square(scene.positions[rows] - centre).sum(1).argmin()])
 
     def _portrait_of(self, tint: Floats) -> QImage:
         if self._portrait is None or self._portrait[0] is not tint:

@@ -127,6 +127,10 @@ class ProjectLabels:
                     space.take(box)
                     break
         self._seats = seats
+        for label in self._labels:
+            start, bend, anchor = label.leader
+            space.take(drawing.square(anchor, 7))
+            space.take(QRectF(start, bend).normalized().adjusted(0, -1, 0, 1))
 
     def _anchor(self, sight: Sight, lobe: ShownLobe, middle: Floats) -> QPointF:
         """A bright memory on the lobe's outer side."""

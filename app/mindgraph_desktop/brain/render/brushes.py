@@ -21,8 +21,8 @@ class ShellBrush:
         self._mesh = mesh = shell.mesh("coarse" if is_draft else "fine")
         self._program = Program(shaders.SHELL_VERTEX, shaders.SHELL_FRAGMENT, is_draft=is_draft)
         self._geometry = Geometry()
-        for location, rows in enumerate((np.pad(mesh.points, ((0, 0), (0, 1))), mesh.normals, mesh.outward)):
-            self._geometry.load(location, rows, [4])
+        self._geometry.load(0, np.pad(mesh.points, ((0, 0), (0, 1))), [4])
+        self._geometry.load(1, np.hstack([mesh.normals, mesh.outward]), [4, 4])
         self._geometry.load_faces(mesh.faces)
         self._tints, self._relief = Volume(), Volume()
         self._tint: Floats | None = None

@@ -97,9 +97,8 @@ class Canvas(QObject):
         self._gl.makeCurrent()
         renderer = GL.glGetString(GL.GL_RENDERER).lower()
         studio = Studio(self._stage, Pace(has_gpu=not any(name in renderer for name in _SOFTWARE)))
-        for depth, layer in enumerate((GlassLayer(studio), LightsLayer(studio))):
-            layer.setDepthValue(depth)
-            self._gl.addItem(layer)
+        self._gl.addItem(GlassLayer(studio))
+        self._gl.addItem(LightsLayer(studio))
         return studio
 
     def _resume(self) -> Studio:

@@ -129,6 +129,7 @@ class LightsLayer(GLGraphicsItem):
         super().__init__()
         self._studio = studio
         self._full, self._spare = Sheet(), Sheet()
+        self.setDepthValue(1)
         self._drawn: tuple[Sight, int] | None = None
 
     @property

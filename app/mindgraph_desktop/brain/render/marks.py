@@ -45,7 +45,7 @@ def _chances(light: Floats, most: int) -> Floats:
     sample, factor = light[::stride], most / float(light.sum())
     for _ in range(4):
         factor *= most / stride / float(np.minimum(sample * factor, 1).sum())
-    return np.minimum(light * factor, 1)
+    return (light * factor).clip(max=1)
 
 
 def hazes(sight: Sight) -> Floats:
@@ -68,7 +68,11 @@ def edges(sight: Sight, most: int | None = None) -> Floats:
     at_end = sight.clarity * appearance.emphasis * np.square(1 - sight.blur)
     start, end = scene.edge_ends.T
     weaker = np.minimum(at_end[start], at_end[end])
-    gain = weaker * np.sqrt(weaker) * scene.edge_strength
+    gain = (
+        weaker
+        * np.sqrt(weaker)
+        * (~scene.edge_crosses if appearance.is_neighbourhood else scene.edge_strength)
+    )
     rows = np.flatnonzero(gain > _FAINTEST_EDGE / _EDGE_GAIN / 2)
     rows = rows[(sight.gain[start[rows]] > 0) | (sight.gain[end[rows]] > 0)]
     if most is not None and len(rows) > most:

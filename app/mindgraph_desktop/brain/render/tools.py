@@ -41,7 +41,7 @@ class Program:
             if isinstance(value, int):
                 GL.glUniform1i(location, value)
             elif numbers.ndim == 2:
-                GL.glUniformMatrix4fv(location, 1, True, numbers)
+                GL.glUniformMatrix4fv(location, 1, True, numbers.data)
             else:
                 (GL.glUniform1f, GL.glUniform2f, GL.glUniform3f)[numbers.size - 1](location, *numbers.flat)
 
@@ -95,7 +95,8 @@ class Volume:
             (GL.GL_RGBA8_SNORM, GL.GL_BYTE) if values.dtype == "i1" else (GL.GL_RGBA8, GL.GL_UNSIGNED_BYTE)
         )
         data = np.ascontiguousarray(values)
-        GL.glTexImage3D(GL.GL_TEXTURE_3D, 0, inner, *values.shape[2::-1], 0, GL.GL_RGBA, given, data)
+        depth, height, width, _ = values.shape
+        GL.glTexImage3D(GL.GL_TEXTURE_3D, 0, inner, width, height, depth, 0, GL.GL_RGBA, given, data.data)
         _smooth(GL.GL_TEXTURE_3D)
 
     def bind(self, unit: int) -> None:
@@ -148,9 +149,7 @@ class Sheet:
     def image(self) -> QImage:
         image = QImage(*self.size, QImage.Format.Format_RGBX8888)
         self.resume()
-        GL.glReadPixels(
-            0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.frombuffer(image.bits(), np.uint8)
-        )
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, image.bits())
         image.flip()
         return image
 
