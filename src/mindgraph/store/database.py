@@ -55,8 +55,8 @@ class Database:
 
     def arrays(self, sql: str, *parameters: Any) -> dict[str, Any]:
         """Each column as a numpy array, by name: far faster than rows where there are many."""
-        with self._reporting("used"):
-            return dict(self._cursor().execute(sql, parameters).fetchnumpy())
+        with self._reporting("used"), self._cursor() as cursor:
+            return dict(cursor.execute(sql, parameters).fetchnumpy())
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
