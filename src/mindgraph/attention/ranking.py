@@ -1,0 +1,63 @@
+"""The best current memories, by heat, signal, depth and recency."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from mindgraph.attention.heat import HALF_LIVES, PROJECT_SHARE, History, project_warmth
+from mindgraph.model.times import DAY_MICROS, to_micros
+from mindgraph.store import Store
+from mindgraph.store.touches import Promise, Touches, View
+
+WEIGHTS = {"heat": 0.4, "signal": 0.3, "depth": 0.15, "recency": 0.15}
+
+_RECENCY_HALF_LIFE = 14  # days
+_HALF_DEPTH = 3  # links
+_SHORTLIST = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    id: str
+    score: float
+    terms: dict[str, float]  # each from 0 to 1
+
+
+def rank(
+    store: Store, view: View, *, leave_out: Collection[str], people: Collection[int], muted: Collection[int]
+) -> list[tuple[Ranked, bool]]:
+    """The best first, each with whether it lies in the view's project. `people` are forms of its people."""
+    at, touches = to_micros(view.at), store.table(Touches)
+    warmth = {view.project: 1.0} if view.project else project_warmth(store, at)
+    promise = Promise(
+        own_heat=WEIGHTS["heat"] * (1 - PROJECT_SHARE),
+        half_lives=HALF_LIVES,
+        context=WEIGHTS["heat"] * PROJECT_SHARE,
+        warmth=warmth,
+        signal=WEIGHTS["signal"],
+        recency=WEIGHTS["recency"],
+        recency_half_life=_RECENCY_HALF_LIFE,
+    )
+    short = touches.shortlist(
+        view, promise, length=_SHORTLIST, leave_out=leave_out, people=people, muted=muted
+    )
+    restated = short.said.id[short.is_restated].tolist()
+    history = History.of(short.said, touches.restatements(restated) if restated else [])
+    terms = {
+        "heat": history.heat(at, warmth, short.names_a_person),
+        "signal": short.signal,
+        "depth": short.links / (short.links + _HALF_DEPTH),
+        "recency": np.exp2(-(at - history.last_touched(at)) / DAY_MICROS / _RECENCY_HALF_LIFE),
+    }
+    scores = np.round(sum(WEIGHTS[name] * term for name, term in terms.items()), 6)
+    values = {name: np.round(term.astype(np.float64), 3).tolist() for name, term in terms.items()}
+    return [
+        (
+            Ranked(
+                short.said.id[row], round(float(scores[row]), 3), {name: values[name][row] for name in values}
+            ),
+            short.said.project[row] == view.project,
+        )
+        for row in np.lexsort((-scores, ~short.said.pinned)).tolist()
+    ]
