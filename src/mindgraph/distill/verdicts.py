@@ -9,8 +9,7 @@ from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME
 from mindgraph.model.memories import Relation, Standing, Verdict
 
 _TYPED_EDGE = 0.5
-# Between a general statement and a project's, both may well be true.
-_SURE_ACROSS_SCOPES = (1 + SURE_REPLACES) / 2
+BEYOND_DOUBT = (1 + SURE_REPLACES) / 2
 
 
 class Certainty(IntEnum):
@@ -46,6 +45,7 @@ def _relation(chances: Mapping[Relation, float], earlier: str, later: str) -> Re
 
 
 def certainty(verdict: Verdict, earlier: Standing, later: Standing) -> Certainty:
+    """A general statement and a project's may well both be true, so that takes more."""
     same_scope = earlier.scope == later.scope
     if not same_scope and earlier.scope and later.scope:
         return Certainty.NONE
@@ -53,7 +53,7 @@ def certainty(verdict: Verdict, earlier: Standing, later: Standing) -> Certainty
         case Relation.SAME if same_scope:
             return Certainty.SURE
         case Relation.REPLACES:
-            sure = verdict.confidence >= (SURE_REPLACES if same_scope else _SURE_ACROSS_SCOPES)
+            sure = verdict.confidence >= (SURE_REPLACES if same_scope else BEYOND_DOUBT)
             if sure and earlier.statement.said_at < later.statement.said_at:
                 return Certainty.SURE
             return Certainty.DOUBTFUL if same_scope or verdict.confidence >= SURE_REPLACES else Certainty.NONE

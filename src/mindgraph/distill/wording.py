@@ -7,7 +7,11 @@ _WORD = re.compile(r"\w+(?:[.,:'’]\w+)*[+#]*")
 _NEGATION = re.compile(r"\b(?:not?|never|none|nor|without|cannot|[a-z]+n['’]t|(?:do|ca|wo|is|does|did)nt)\b")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(n) for n, word in enumerate(_NUMBER_WORDS.split())}
-_SENTENCE_START = re.compile(r"(?:^|[.!?:]\s+)\W*$")
+# Any other capitalised word may be a name, also at the start of a sentence.
+_OPENERS = frozenset(
+    "a an the this that these those my our we it there all every each always never no not "  # noqa: SIM905
+    "in on at for from with and but so also yes ok please remember just still user".split()
+)
 
 
 def words(text: str) -> list[str]:
@@ -45,5 +49,5 @@ def _names(text: str) -> set[str]:
         for word in _WORD.finditer(text)
         if not word[0].islower()
         and not re.match(r"I\b|\d", word[0])
-        and not (word[0].istitle() and _SENTENCE_START.search(text[: word.start()][-20:]))
+        and word[0].casefold().split("'")[0] not in _OPENERS
     }

@@ -5,8 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 
 from mindgraph.engine.models import RETRY_SECONDS
-from mindgraph.engine.writer import StoppingError
-from mindgraph.model.errors import MindGraphError
+from mindgraph.model.errors import MindGraphError, StoppingError
 
 Stage = Callable[[], bool]  # does a little work, and says whether there was any
 

@@ -12,8 +12,8 @@ from mindgraph.engine.background import Background
 from mindgraph.engine.events import Events
 from mindgraph.engine.models import Models
 from mindgraph.engine.reading import Reading
-from mindgraph.engine.writer import StoppingError, Writer
-from mindgraph.model.errors import MindGraphError, NotFoundError
+from mindgraph.engine.writer import Writer
+from mindgraph.model.errors import MindGraphError, NotFoundError, StoppingError
 from mindgraph.sources.findings import Bookmark, Finding, Problem, Progress
 from mindgraph.sources.reading import read
 from mindgraph.store import Store

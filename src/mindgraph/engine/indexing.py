@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from mindgraph.engine.change import Change
-from mindgraph.engine.writer import StoppingError, Writer
+from mindgraph.engine.writer import Writer
+from mindgraph.model.errors import StoppingError
 from mindgraph.model.memories import Ending, Memory
 from mindgraph.search.entries import Entry
 from mindgraph.store import Store

@@ -10,8 +10,8 @@ from mindgraph.engine.capture import Capture
 from mindgraph.engine.change import Change
 from mindgraph.engine.events import Events
 from mindgraph.engine.reading import Reading
-from mindgraph.engine.writer import StoppingError, Writer
-from mindgraph.model.errors import MindGraphError
+from mindgraph.engine.writer import Writer
+from mindgraph.model.errors import MindGraphError, StoppingError
 from mindgraph.model.times import format_time, now
 from mindgraph.sources.reading import read
 from mindgraph.sources.watcher import Watcher

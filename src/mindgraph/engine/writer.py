@@ -5,13 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from mindgraph.engine.change import Change
+from mindgraph.model.errors import StoppingError
 from mindgraph.store import Store
 
 _T = TypeVar("_T")
-
-
-class StoppingError(Exception):
-    """The owner is shutting down. Whatever was cut short is picked up by the next one."""
 
 
 class Writer:

@@ -27,3 +27,7 @@ class ModelUnavailableError(MindGraphError):
 
 class OwnerError(MindGraphError):
     """The owner process cannot be started or reached."""
+
+
+class StoppingError(Exception):
+    """The owner is shutting down. Whatever was cut short is picked up by the next one."""

@@ -19,8 +19,7 @@ from starlette.routing import Route
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import perform
-from mindgraph.engine.writer import StoppingError
-from mindgraph.model.errors import InvalidInputError, MindGraphError
+from mindgraph.model.errors import InvalidInputError, MindGraphError, StoppingError
 from mindgraph.model.requests import FOLDER_HEADER, REQUEST_HEADER, new_request_id
 
 _LINES = "application/x-ndjson"

@@ -73,7 +73,7 @@ def imports(session: Session) -> None:
 @click.option("--import", "import_id", metavar="ID", help="All that one import added.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @with_session
-def remove(session: Session, yes: bool, **what: str | None) -> None:
+def remove(session: Session, /, yes: bool, **what: str | None) -> None:
     """Remove a conversation, a source or an import, with its memories."""
     if sum(map(bool, what.values())) != 1:
         raise click.UsageError("Give one of CONVERSATION, --source and --import.")

@@ -70,7 +70,8 @@ def _status(reply: Json) -> Iterator[str]:
     yield f"MCP       {reply['url']}"
     yield f"Holds     {describing.amounts(reply)} ({reply['current_memories']:,} current)"
     for source in reply["sources"]:
-        yield f"Source    {source['source']}: {counted(source['messages'], 'message')}, up to {source['last_at'][:10]}"
+        messages = counted(source["messages"], "message")
+        yield f"Source    {source['source']}: {messages}, up to {source['last_at'][:10]}"
     for folder in reply["watching"]["folders"]:
         yield f"Watching  {folder['path']} ({folder['state']})"
     if pending := ", ".join(f"{stage} {count:,}" for stage, count in reply["pending"].items() if count):

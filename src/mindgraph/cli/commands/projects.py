@@ -22,7 +22,8 @@ def _listing(reply: Json) -> Iterator[str]:
         yield "There are no projects yet."
     width = max((len(project["name"]) for project in reply["projects"]), default=0)
     for project in reply["projects"]:
-        holds = f"{counted(project['memories'], 'memory', 'memories')}, {counted(project['conversations'], 'conversation')}"
+        memories = counted(project["memories"], "memory", "memories")
+        holds = f"{memories}, {counted(project['conversations'], 'conversation')}"
         yield f"{project['name']:{width}}  {holds}{' (grouped by likeness)' if project['inferred'] else ''}"
 
 

@@ -1,0 +1,32 @@
+import pytest
+
+from mindgraph.distill.wording import differ_in_substance
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("The limit is 100 requests a minute", "The limit is 200 requests a minute"),
+        ("We have two dogs", "We have three dogs"),
+        ("My dentist is Dr Okafor", "My dentist is Dr Lind"),
+        ("Ana reviews the payments code", "Ben reviews the payments code"),
+        ("I eat fish", "I don't eat fish"),
+        ("we deploy on fridays", "we never deploy on fridays"),
+    ],
+)
+def test_a_number_name_or_negation_tells_two_statements_apart(a, b):
+    assert differ_in_substance(a, b)
+    assert differ_in_substance(b, a)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("We have two dogs", "we've got 2 dogs"),
+        ("The budget is 1,500 euros", "Budget: 1500 euros."),
+        ("Our database is Postgres", "we use postgres as the database"),
+        ("I don't eat meat", "I never eat meat"),
+    ],
+)
+def test_other_words_for_the_same_thing_do_not(a, b):
+    assert not differ_in_substance(a, b)
