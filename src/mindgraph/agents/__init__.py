@@ -1,1 +1,1 @@
-"""What agents start on their side: the stdio bridge."""
+"""What runs on an agent's side: the hook, the stdio bridge, the Python API and the API memory tool."""

@@ -1,4 +1,4 @@
-"""MCP on stdio, passed on to the owner's HTTP endpoint. The SDK takes a second to import, so it is not used."""
+"""MCP on stdio, passed on to the owner's HTTP endpoint. Without the SDK, which is slow to import."""
 
 import base64
 import json
@@ -15,6 +15,7 @@ from mindgraph.model.errors import MindGraphError
 from mindgraph.model.requests import FOLDER_HEADER
 
 _VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
+_CLIENT_KEY = "io.modelcontextprotocol/clientInfo"
 _PARSE_ERROR, _INVALID_REQUEST, _INTERNAL_ERROR = -32700, -32600, -32603
 
 
@@ -23,6 +24,7 @@ class Bridge:
         self._client = client
         self._folder = quote(str(Path.cwd()), errors="replace")
         self._agreed_version: str | None = None  # by `initialize`, in the older protocol
+        self._agent = "stdio client"  # for the log
         self._writing = threading.Lock()
 
     def run(self) -> None:
@@ -67,7 +69,11 @@ class Bridge:
 
     def _headers(self, request: dict[str, Any]) -> dict[str, str]:
         params = _as_object(request.get("params"))
+        introduction = params.get("clientInfo") or _as_object(params.get("_meta")).get(_CLIENT_KEY)
+        if isinstance(name := _as_object(introduction).get("name"), str):
+            self._agent = name[:80]
         routing = {
+            "User-Agent": quote(self._agent, safe=" ", errors="replace"),
             "MCP-Protocol-Version": _as_object(params.get("_meta")).get(_VERSION_KEY, self._agreed_version),
             "Mcp-Method": request["method"],
             "Mcp-Name": params.get("name", params.get("uri")),

@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, dataclass
 
 from mindgraph.model.places import Profile
-from mindgraph.model.private_files import write_private
 
 HOST = "127.0.0.1"
 
@@ -29,6 +28,8 @@ class Address:
             return None
 
     def write(self, profile: Profile) -> None:
+        from mindgraph.model.private_files import write_private  # slow to import, and hooks only read
+
         write_private(profile.address, json.dumps(asdict(self)))
 
     def is_older_than(self, version: str) -> bool:

@@ -5,15 +5,19 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from mindgraph.client.locking import FileLock, is_held
+from mindgraph.client.programs import is_packaged, main_program
 from mindgraph.model.errors import OwnerError
 from mindgraph.model.places import Profile, models_folder
 from mindgraph.model.private_files import make_private_folder
 
 OWNER_ARGUMENT = "--run-owner"  # how a frozen build, which has no `-m`, is told to be the owner
+_SECONDS_BETWEEN_ATTEMPTS = 30
 
 
 def start_owner(profile: Profile, timeout: float) -> str | None:
@@ -38,16 +42,38 @@ def start_owner(profile: Profile, timeout: float) -> str | None:
     return notice
 
 
-def _spawn(profile: Profile) -> "Future[dict[str, Any]]":
-    # -P keeps the working folder off the import path.
-    arguments = [OWNER_ARGUMENT] if getattr(sys, "frozen", False) else ["-P", "-m", "mindgraph.server"]
+def start_owner_soon(profile: Profile) -> None:
+    """Start an owner without waiting for it, unless one is on its way or has only just failed."""
+    make_private_folder(profile.folder)
+    turn, attempt = FileLock(profile.folder / "start.lock"), attempt_mark(profile)
+    if not turn.acquire():
+        return
+    try:
+        is_recent = (
+            attempt.exists() and abs(time.time() - attempt.stat().st_mtime) < _SECONDS_BETWEEN_ATTEMPTS
+        )
+        if not (is_recent or is_held(profile.lock)):
+            attempt.touch()
+            _launch(profile, subprocess.DEVNULL)
+    finally:
+        turn.release()
+
+
+def attempt_mark(profile: Profile) -> Path:
+    """Left by `start_owner_soon`, and taken away by an owner that has started."""
+    return profile.folder / "start.attempt"
+
+
+def _launch(profile: Profile, stdout: int) -> "subprocess.Popen[bytes]":
     detached: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    process = subprocess.Popen(
-        [sys.executable, *arguments],
+    # -P keeps the working folder off the import path.
+    arguments = [OWNER_ARGUMENT] if is_packaged() else ["-P", "-m", "mindgraph.server"]
+    return subprocess.Popen(
+        [main_program(), *arguments],
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
+        stdout=stdout,
         stderr=subprocess.DEVNULL,
         cwd=profile.home.anchor,  # so that it keeps no folder of the caller's busy
         env={
@@ -58,6 +84,10 @@ def _spawn(profile: Profile) -> "Future[dict[str, Any]]":
         },
         **detached,
     )
+
+
+def _spawn(profile: Profile) -> "Future[dict[str, Any]]":
+    process = _launch(profile, subprocess.PIPE)
     report: Future[dict[str, Any]] = Future()
 
     def listen() -> None:

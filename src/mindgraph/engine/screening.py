@@ -1,0 +1,101 @@
+"""Applies a caller's sight to ids and replies. What is hidden behaves as though it had never been stored."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
+from mindgraph.engine.records import Json, find_record, unknown_id
+from mindgraph.model.errors import InvalidInputError, NotFoundError
+from mindgraph.model.memories import Memory
+from mindgraph.model.sight import Sight
+from mindgraph.model.times import now
+from mindgraph.store import Store
+from mindgraph.store.walls import Walls
+
+_SHORTEST_PREFIX = 4
+_REFERENCES = ("id", "superseded_by", "conversation", "sources", "disputed_with")
+
+
+def withheld(store: Store, sight: Sight, ids: Collection[str]) -> set[str]:
+    """Those among the ids that the caller may not know of. A conversation goes with its last message."""
+    if sight == Sight() or not ids:
+        return set()
+    walls = store.table(Walls)
+    placed = walls.placed(ids)
+    closed = {key for key, said in walls.messages_by_conversation(ids).items() if sight.hidden_ids >= {*said}}
+    return closed | {key for key in ids if not sight.allows(placed.get(key), key)}
+
+
+def find_visible(store: Store, sight: Sight, given: str) -> tuple[str, str]:
+    """As `find_record`, with the same errors, over what the caller may see."""
+    if sight == Sight():
+        return find_record(store, given)
+    given = given.strip()
+    if len(given) >= _SHORTEST_PREFIX:
+        matches = store.table(Walls).starting_with(given)
+    else:
+        matches = [(given, *match) for match in store.starting_with(given, exactly=True)]
+    hidden = withheld(store, sight, {key for _, _, key in matches})
+    hidden |= {
+        key for _, kind, key in matches if kind in LESSON_TYPES and _is_unseen(store, sight, kind, key)
+    }
+    matches = [match for match in matches if match[2] not in hidden]
+    exact = [match for match in matches if match[0] == given][:1]
+    found = {(record_type, key) for _, record_type, key in exact or matches}
+    if not found:
+        raise unknown_id(given)
+    if len(found) > 1:
+        raise InvalidInputError(f"several ids begin with {given!r}: give more of it")
+    return found.pop()
+
+
+def _is_unseen(store: Store, sight: Sight, lesson_type: str, key: str) -> bool:
+    try:
+        shown_lesson(store, lesson_type, key, now(), sight)
+    except NotFoundError:
+        return True
+    return False
+
+
+def find_visible_memory(store: Store, sight: Sight, given: str) -> Memory:
+    record_type, key = find_visible(store, sight, given)
+    if record_type != "memory":
+        raise InvalidInputError(f"{given!r} is a {record_type}: give the id of a memory")
+    return store.memories.get([key])[key]
+
+
+def screened(store: Store, sight: Sight, reply: Json) -> Json:
+    """Without any record that is hidden, at whatever depth, and without any mention of one's id."""
+    hidden = withheld(store, sight, set(mentioned_ids(reply))) if sight != Sight() else None
+    return _without(reply, hidden) if hidden else reply
+
+
+def mentioned_ids(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from mentioned_ids(item)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            if name in _REFERENCES and item:
+                yield from (
+                    key for key in (item if isinstance(item, list) else [item]) if isinstance(key, str)
+                )
+            else:
+                yield from mentioned_ids(item)
+
+
+def _without(record: Json, hidden: set[str]) -> Json:
+    def is_hidden(item: Any) -> bool:
+        if isinstance(item, dict):  # a record, or a link to one
+            return item.get("id") in hidden or is_hidden(item.get("memory"))
+        return isinstance(item, str) and item in hidden
+
+    def cleaned(item: Any) -> Any:
+        if isinstance(item, list):
+            return [cleaned(member) for member in item if not is_hidden(member)]
+        return None if is_hidden(item) else _without(item, hidden) if isinstance(item, dict) else item
+
+    kept = {name: cleaned(item) for name, item in record.items()}
+    if not kept.get("disputed_with"):
+        kept.pop("disputed", None)
+    return kept

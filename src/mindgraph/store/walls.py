@@ -1,0 +1,125 @@
+"""What has been walled or made private, and all that would give it away."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from mindgraph.store.database import AMONG
+from mindgraph.store.table import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    type: str  # project, conversation or memory
+    id: str  # as it is now, after any merge
+    project: str | None
+    is_private: bool  # or else walled
+
+
+def _among(number: int) -> str:
+    return f"IN (SELECT unnest(${number}::VARCHAR[]))"
+
+
+# $1 holds hidden projects, $2 hidden conversations and $3 hidden memories.
+_BETRAYING = f"""
+    WITH chats AS (SELECT id FROM conversations WHERE id {_among(2)}
+                   UNION SELECT id FROM offshoots WHERE parent {_among(2)}),
+    secrets AS (
+        SELECT id FROM memories WHERE id {_among(3)}
+        UNION SELECT id FROM statements JOIN memories USING (id) WHERE conversation IN (FROM chats)
+        UNION SELECT m.id FROM memories m JOIN citations ON statement = m.id
+              JOIN messages ON messages.id = message WHERE conversation IN (FROM chats)),
+    stating AS (
+        SELECT said.conversation, said.position, statement = m.id OR m.id {_among(3)} AS closes
+        FROM memories m JOIN members ON memory = m.id JOIN citations USING (statement)
+        JOIN messages said ON said.id = message JOIN conversations c ON c.id = said.conversation
+        WHERE (m.id IN (FROM secrets) OR m.project {_among(1)})
+          AND NOT coalesce(c.project {_among(1)}, false)),
+    closed AS (SELECT conversation FROM stating WHERE closes
+               UNION SELECT id FROM offshoots WHERE parent IN (SELECT conversation FROM stating WHERE closes)
+               UNION FROM chats),
+    touched AS (FROM closed UNION SELECT conversation FROM stating)
+    FROM chats UNION FROM secrets
+    UNION SELECT id FROM messages WHERE conversation IN (FROM closed)
+    UNION SELECT m.id FROM messages m JOIN stating s USING (conversation)
+          WHERE abs(m.position - s.position) <= 1 OR m.role = 'summary'
+    UNION SELECT id FROM handoffs WHERE conversation IN (FROM touched)
+    UNION SELECT id FROM ledger WHERE conversation IN (FROM touched)"""
+
+
+class Walls(Table):
+    name = "decisions"
+
+    def marks(self) -> list[Mark]:
+        """Where things with different marks have merged, each of the marks is given."""
+        latest = dict(
+            self._db.rows(
+                """SELECT target, arg_max(action, decided_at) AS level FROM decisions
+                   WHERE action IN ('share', 'wall', 'hide') AND NOT undone
+                   GROUP BY target HAVING level <> 'share'"""
+            )
+        )
+        if not latest:
+            return []
+        rows = self._db.rows(
+            f"""SELECT id, 'project', merged_into, merged_into FROM projects WHERE id {_among(1)}
+                UNION ALL SELECT id, 'conversation', id, project FROM conversations WHERE id {_among(1)}
+                UNION ALL SELECT statement, 'memory', id, project FROM members JOIN memories ON id = memory
+                          WHERE statement {_among(1)}""",
+            latest,
+        )
+        return [Mark(kind, key, project, latest[target] == "hide") for target, kind, key, project in rows]
+
+    def merged_into(self, project: str) -> list[str]:
+        """With itself."""
+        return self._db.column("SELECT id FROM projects WHERE merged_into = ?", project)
+
+    def folders(self) -> list[tuple[str, str]]:
+        """Every folder that is known, with its project."""
+        rows = self._db.rows(
+            "SELECT a.id, a.sealed, merged_into FROM project_aliases a JOIN projects p ON p.id = a.project"
+        )
+        aliases = ((self._unseal(key, sealed), project) for key, sealed, project in rows)
+        return [(alias.removeprefix("folder:"), p) for alias, p in aliases if alias.startswith("folder:")]
+
+    def betraying(
+        self, projects: Collection[str], conversations: Collection[str], memories: Collection[str]
+    ) -> set[str]:
+        """The ids to withhold when these are hidden, beyond what lies in the projects themselves.
+
+        A chat that stated a hidden memory may repeat it anywhere, so all its messages go, with the handoffs
+        and lessons drawn from it. Where it only restated one that is hidden by its place, the turns around
+        that and the summaries go.
+        """
+        return set(self._db.column(_BETRAYING, projects, conversations, memories))
+
+    def placed(self, ids: Collection[str]) -> dict[str, str | None]:
+        """The project of each of these that is a memory, a message or a conversation."""
+        return dict(
+            self._db.rows(
+                f"""SELECT id, project FROM memories WHERE id {_among(1)}
+                    UNION ALL SELECT id, project FROM conversations WHERE id {_among(1)}
+                    UNION ALL SELECT m.id, project FROM messages m JOIN conversations c ON c.id = conversation
+                              WHERE m.id {_among(1)}""",
+                ids,
+            )
+        )
+
+    def starting_with(self, prefix: str) -> list[tuple[str, str, str]]:
+        """Each match with its type and its record's id. All of them, since the first few may be hidden."""
+        return self._db.rows(
+            """SELECT statement, 'memory', memory FROM members WHERE starts_with(statement, $1)
+               UNION ALL SELECT id, 'message', id FROM messages WHERE starts_with(id, $1)
+               UNION ALL SELECT id, 'conversation', id FROM conversations WHERE starts_with(id, $1)
+               UNION ALL SELECT id, 'handoff', id FROM handoffs WHERE starts_with(id, $1)
+               UNION ALL SELECT id, 'entry', id FROM ledger WHERE starts_with(id, $1)
+               UNION SELECT pattern, 'directive', pattern FROM ledger WHERE starts_with(pattern, $1)""",
+            prefix,
+        )
+
+    def messages_by_conversation(self, conversations: Collection[str]) -> dict[str, list[str]]:
+        return dict(
+            self._db.rows(
+                f"SELECT conversation, list(id) FROM messages WHERE conversation {AMONG} GROUP BY 1",
+                conversations,
+            )
+        )
