@@ -1,0 +1,112 @@
+"""What the person can change, with the question asked before and the notice shown after."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from mindgraph_desktop.look.dialogs import Prompt, choice_field, line_field, text_field
+from mindgraph_desktop.look.widgets import Act
+from mindgraph_desktop.runner import Failed, Json, Then, Work, call
+from mindgraph_desktop.state import State
+from mindgraph_desktop.views.notices import Notice, Notices
+from mindgraph_desktop.wording import GENERAL, amounts
+
+_NOTICE_SECONDS = 8
+
+
+class Edits:
+    def __init__(self, window: QWidget, state: State, notices: Notices) -> None:
+        self._window, self._state, self._runner, self._notices = window, state, state.runner, notices
+
+    def apply(
+        self, work: Work, outcome: str, failed: Failed | None = None, *, is_reversal: bool = False
+    ) -> None:
+        """One step, which the notice offers to take back. For an undo, that takes a redo."""
+        take_back = self.redo if is_reversal else self.undo
+        self._runner.write(work, lambda _: self._tell(outcome, ("Undo", take_back)), failed)
+
+    def undo(self) -> None:
+        self._runner.write(call("undo"), lambda _: self._tell("Undone", ("Redo", self.redo)))
+
+    def redo(self) -> None:
+        self._runner.write(call("redo"), lambda _: self._tell("Redone", ("Undo", self.undo)))
+
+    def remember(self) -> None:
+        text = text_field("Something true about you or your work")
+        project = self._project_field(self._state.project_name(self._state.focus))
+
+        def kept(memory: Json) -> None:
+            self._undoable("Remembered")(memory)
+            self._state.select(memory["id"])
+
+        explanation = "Your agents can recall it at once."
+        Prompt(self._window, "New memory", explanation, "Remember", text, project).ask(
+            self._runner,
+            lambda: call("remember", text=text.toPlainText(), project=_project(project.currentText())),
+            kept,
+        )
+
+    def edit(self, memory: Json) -> None:
+        text = text_field("The memory's text", memory["text"])
+        explanation = "Agents get your wording from now on. The chat it came from stays as it was."
+        Prompt(self._window, "Edit memory", explanation, "Save", text).ask(
+            self._runner,
+            lambda: call("edit", id=memory["id"], text=text.toPlainText()),
+            self._undoable("Edited"),
+        )
+
+    def move(self, record: Json) -> None:
+        project = self._project_field(record["project"])
+        explanation = "Choose a project, or type the name of a new one."
+        Prompt(self._window, f"Move this {record['type']}", explanation, "Move", project).ask(
+            self._runner,
+            lambda: call("move", id=record["id"], project=_project(project.currentText())),
+            self._undoable("Moved"),
+        )
+
+    def rename_project(self, project: str) -> None:
+        name = line_field("The project's name", project)
+        Prompt(self._window, "Rename project", "Agents can go on using the old name.", "Rename", name).ask(
+            self._runner,
+            lambda: call("rename_project", project=project, name=name.text()),
+            self._undoable("Renamed"),
+        )
+
+    def merge_project(self, project: str) -> None:
+        others = [other.name for other in self._state.scene.projects if other.id and other.name != project]
+        keep = choice_field("The project that stays", others)
+        explanation = "Its chats and memories join the project that you choose."
+        Prompt(self._window, f"Merge {project}", explanation, "Merge", keep).ask(
+            self._runner,
+            lambda: call("merge_projects", drop=project, keep=keep.currentText()),
+            self._undoable("Merged"),
+        )
+
+    def remove(self, name: str, parent: QWidget | None = None, **what: str) -> None:
+        """`what` is a conversation, source or import_id."""
+
+        def confirm(counts: Json) -> None:
+            explanation = (
+                f"This erases {amounts(counts)} from MindGraph and cannot be undone. "
+                "Your own files stay, and importing them again brings it all back."
+            )
+            Prompt(parent or self._window, f"Remove {name}?", explanation, "Remove", danger=True).ask(
+                self._runner,
+                lambda: call("remove", **what),
+                lambda gone: self._tell(f"Removed {amounts(gone)}"),
+            )
+
+        self._runner.run(call("remove", preview=True, **what), confirm)
+
+    def _project_field(self, current: str | None) -> QComboBox:
+        names = [GENERAL, *(project.name for project in self._state.scene.projects if project.id)]
+        return choice_field("Project", names, current or GENERAL, editable=True)
+
+    def _undoable(self, outcome: str) -> Then:
+        return lambda _: self._tell(outcome, ("Undo", self.undo))
+
+    def _tell(self, outcome: str, action: tuple[str, Act] | None = None) -> None:
+        self._notices.show("edit", Notice("good", outcome, action=action, seconds=_NOTICE_SECONDS))
+        self._state.refresh()
+
+
+def _project(chosen: str) -> str:
+    return "" if chosen.strip() == GENERAL else chosen

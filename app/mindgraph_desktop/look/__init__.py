@@ -1,0 +1,1 @@
+"""Colours, icons and the plain widgets that the views are made of."""

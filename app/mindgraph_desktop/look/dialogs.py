@@ -1,0 +1,128 @@
+"""Small dialogs. None runs an event loop of its own, and a failure appears in the one that caused it."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QDir, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.text import Label, ProblemLabel
+from mindgraph_desktop.look.widgets import button, column, row
+from mindgraph_desktop.runner import Runner, Then, Work
+
+_WIDTH = 480
+
+
+class Prompt(QDialog):
+    """Asks, then writes. It stays open until the owner has agreed."""
+
+    def __init__(
+        self, parent: QWidget, title: str, explanation: str, verb: str, *fields: QWidget, danger: bool = False
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("MindGraph")
+        self.setAccessibleName(title)
+        self.problem = ProblemLabel()
+        self.confirm = button(verb, look="danger" if danger else "primary")
+        self.confirm.setDefault(not danger)
+        cancel = button("Cancel", self.reject)
+        self.setLayout(
+            column(
+                Label(title, 17, weight=theme.BOLD, lines=3),
+                Label(explanation, colour=theme.SOFT, lines=0),
+                *fields,
+                self.problem,
+                6,
+                row(None, cancel, self.confirm),
+                gap=12,
+                margins=(24, 22, 24, 20),
+            )
+        )
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.confirm.click)
+        (fields[0] if fields else cancel).setFocus()
+        self.setFixedWidth(_WIDTH)
+        self._fit()
+
+    def ask(self, runner: Runner, work: Callable[[], Work], then: Then | None = None) -> None:
+        """`work` is called on confirming, to read the fields."""
+
+        def submit() -> None:
+            self.confirm.setEnabled(False)
+            runner.write(work(), succeed, fail)
+
+        def succeed(result: object) -> None:
+            self.accept()
+            self.deleteLater()
+            if then:
+                then(result)
+
+        def fail(problem: str) -> None:
+            self.confirm.setEnabled(True)
+            self.problem.report(problem)
+            self._fit()
+
+        self.confirm.clicked.connect(submit)
+        self.rejected.connect(lambda: self.confirm.isEnabled() and self.deleteLater())
+        self.open()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(self.heightForWidth(_WIDTH))
+
+
+def line_field(name: str, text: str = "") -> QLineEdit:
+    field = QLineEdit(text)
+    field.setAccessibleName(name)
+    field.setPlaceholderText(name)
+    field.selectAll()
+    return field
+
+
+def text_field(name: str, text: str = "") -> QPlainTextEdit:
+    field = QPlainTextEdit(text)
+    field.setAccessibleName(name)
+    field.setPlaceholderText(name)
+    field.setTabChangesFocus(True)
+    field.setFixedHeight(130)
+    return field
+
+
+def choice_field(
+    name: str, choices: Sequence[str], current: str = "", *, editable: bool = False
+) -> QComboBox:
+    field = QComboBox()
+    field.setAccessibleName(name)
+    field.setEditable(editable)
+    field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    field.setMinimumContentsLength(16)
+    field.addItems(list(choices))
+    field.setCurrentText(current)
+    return field
+
+
+def choose_files(parent: QWidget, title: str, then: Callable[[list[str]], object]) -> None:
+    _file_dialog(parent, title, QFileDialog.FileMode.ExistingFiles, then).open()
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[str], object]) -> None:
+    dialog = _file_dialog(parent, title, QFileDialog.FileMode.Directory, lambda paths: then(paths[0]))
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    dialog.open()
+
+
+def choose_destination(parent: QWidget, title: str, name: str, then: Callable[[str], object]) -> None:
+    dialog = _file_dialog(parent, title, QFileDialog.FileMode.AnyFile, lambda paths: then(paths[0]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(name.rpartition(".")[2])
+    dialog.selectFile(name)
+    dialog.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: str, mode: QFileDialog.FileMode, then: Callable[[list[str]], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, QDir.homePath())
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
+    dialog.accepted.connect(lambda: then(dialog.selectedFiles()))
+    return dialog

@@ -1,0 +1,116 @@
+"""Text to read and copy, as tall as it needs. Its Markdown has no HTML and loads no file or address."""
+
+import math
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QFontDatabase,
+    QResizeEvent,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QTextBrowser
+
+from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.text import tooltip
+
+_Feature = QTextDocument.MarkdownFeature
+_DIALECT = _Feature.MarkdownDialectGitHub | _Feature.MarkdownNoHTML
+_OPENED_SCHEMES = ("http", "https")
+
+
+class Prose(QTextBrowser):
+    def __init__(self, text: str, *, markdown: bool = True) -> None:
+        super().__init__()
+        self.setOpenLinks(False)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFont(theme.font(14))
+        self.anchorClicked.connect(_open_link)
+        document = self.document()
+        document.setUndoRedoEnabled(False)
+        document.setDocumentMargin(0)
+        document.setIndentWidth(22)
+        document.setLayoutEnabled(False)  # until it has its width
+        if markdown:
+            document.setMarkdown(text, _DIALECT)
+        else:
+            document.setPlainText(text)
+        _restyle(document)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> bytes:
+        return b""  # with None, Qt would go on to read local files itself
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.document().setLayoutEnabled(True)
+        self.setFixedHeight(math.ceil(self.document().size().height()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _open_link(address: QUrl) -> None:
+    if address.scheme() in _OPENED_SCHEMES:
+        QDesktopServices.openUrl(address)
+
+
+def _restyle(document: QTextDocument) -> None:
+    cursor, block = QTextCursor(document), document.begin()
+    cursor.beginEditBlock()
+    while block.isValid():
+        shape = block.blockFormat()
+        is_code = shape.hasProperty(QTextFormat.Property.BlockCodeLanguage) or shape.nonBreakableLines()
+        shape.setNonBreakableLines(False)
+        shape.setLineHeight(3, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        if is_code:
+            shape.setLineHeight(100, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            shape.setLeftMargin(14)
+        cursor.setPosition(block.position())
+        cursor.setBlockFormat(shape)
+        _restyle_runs(cursor, block, is_code)
+        block = block.next()
+    for table in document.rootFrame().childFrames():
+        if isinstance(table, QTextTable):
+            grid = table.format()
+            grid.setBorderCollapse(True)
+            grid.setBorder(1)
+            grid.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+            grid.setBorderBrush(QColor(theme.BAR))
+            grid.setCellPadding(6)
+            table.setFormat(grid)
+    cursor.endEditBlock()
+
+
+def _restyle_runs(cursor: QTextCursor, block: QTextBlock, is_code: bool) -> None:
+    runs = [(run.position(), run.length(), run.charFormat()) for part in block for run in [part.fragment()]]
+    for start, length, style in reversed(runs):
+        cursor.setPosition(start)
+        cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
+        change = QTextCharFormat()
+        if style.isImageFormat():
+            change.setForeground(QColor(theme.FAINT))
+            cursor.insertText(
+                f"[{style.stringProperty(QTextFormat.Property.ImageAltText) or 'picture'}]", change
+            )
+            continue
+        if is_code or style.fontFixedPitch():
+            change.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+            change.setProperty(QTextFormat.Property.FontPixelSize, 13)
+            change.setForeground(QColor("#B9D3F5"))
+        if style.isAnchor():
+            change.setToolTip(tooltip(style.anchorHref()))
+        if block.blockFormat().headingLevel():
+            change.setProperty(QTextFormat.Property.FontSizeAdjustment, 0)
+            change.setProperty(QTextFormat.Property.FontPixelSize, 16)
+        cursor.mergeCharFormat(change)

@@ -1,0 +1,1 @@
+"""The pages that take turns in the middle of the window."""

@@ -1,0 +1,87 @@
+"""Every memory as a list, for the keyboard, for screen readers and for machines without OpenGL."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mindgraph.client import Client
+from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.rows import RowList
+from mindgraph_desktop.look.text import Label
+from mindgraph_desktop.look.widgets import column, row
+from mindgraph_desktop.pages.page import Page
+from mindgraph_desktop.runner import Lane
+from mindgraph_desktop.state import State
+from mindgraph_desktop.views.memory_rows import memory_row, shown_rows
+from mindgraph_desktop.wording import count
+
+_PAGE = 100
+
+
+class ListPage(Page):
+    title = "List"
+    follows_time = True
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.list = RowList("Memories")
+        self.list.setUniformItemSizes(True)
+        self._summary = Label("", 12, theme.FAINT)
+        top = row(
+            Label("Latest first", weight=theme.BOLD), self._summary, None, gap=12, margins=(22, 18, 22, 4)
+        )
+        self.setLayout(column(top, self.list))
+        self.setFocusProxy(self.list)
+        self._limit = _PAGE
+        self._ids: list[str] = []
+        self._texts: dict[str, str] = {}
+        self._stale: set[str] = set()
+        self._lane = Lane(state.runner, self._take)
+        for signal in (self.list.chosen, self.list.moved_to):
+            signal.connect(state.select)
+        for signal in (state.filter_changed, state.moment_changed):
+            signal.connect(self._start_over)
+        state.scene_changed.connect(self.refresh_if_shown)
+        state.selection_changed.connect(self._show)
+        self.list.verticalScrollBar().valueChanged.connect(self._extend)
+
+    def refresh(self) -> None:
+        self._stale = set(self._texts)
+        self._ask()
+
+    def _start_over(self) -> None:
+        self._limit = _PAGE
+        self.list.scrollToTop()
+        if self.isVisible():
+            self._ask()
+
+    def _extend(self, position: int) -> None:
+        is_near_end = position > self.list.verticalScrollBar().maximum() - self.list.height()
+        if is_near_end and len(self.list.rows) >= self._limit:
+            self._limit += _PAGE
+            self._ask()
+
+    def _ask(self) -> None:
+        scene, rows = self.state.scene, shown_rows(self.state)
+        self._summary.setText(count(len(rows), "memory"))
+        ids = [
+            scene.ids[index] for index in rows[np.argsort(-scene.times[rows], kind="stable")[: self._limit]]
+        ]
+        wanted = [key for key in ids if key in self._stale or key not in self._texts]
+
+        def fetch(client: Client) -> tuple[list[str], dict[str, str]]:
+            pages = (client.call("labels", ids=wanted[n : n + 500]) for n in range(0, len(wanted), 500))
+            return ids, {key: text for page in pages for key, text in page.items()}
+
+        self._lane.ask(fetch)
+
+    def _take(self, answer: tuple[list[str], Mapping[str, str]]) -> None:
+        self._ids, texts = answer
+        self._texts.update(texts)
+        self._stale.difference_update(texts)
+        self._show()
+
+    def _show(self) -> None:
+        if self.isVisible():
+            rows = (memory_row(self.state, key, self._texts[key]) for key in self._ids if key in self._texts)
+            self.list.set_rows([row for row in rows if row])

@@ -1,0 +1,100 @@
+"""The first run: an empty brain that asks to be filled."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame
+
+from mindgraph_desktop.importing import Importing
+from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.icons import Glyph
+from mindgraph_desktop.look.text import Label, ProblemLabel, heading
+from mindgraph_desktop.look.widgets import Part, Scroller, button, column, row
+from mindgraph_desktop.pages.page import Page
+from mindgraph_desktop.runner import Json, Lane, Work, call
+from mindgraph_desktop.state import State
+from mindgraph_desktop.views.tools import entries, entry, tool_entries
+
+_PROMISE = (
+    "MindGraph reads your chats with AI tools, keeps what is worth remembering, and hands it to your "
+    "agents. It all stays on this computer, encrypted."
+)
+_EXPORTS = "In ChatGPT: Settings, Data controls, Export data.\nIn Claude: Settings, Privacy, Export data."
+
+
+class DropZone(QFrame):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor("#4A6592"), 1.4, Qt.PenStyle.DashLine))
+            painter.setBrush(theme.tint("#101828", 0.92))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 14, 14)
+
+
+def drop_zone(title: str, *below: Part) -> DropZone:
+    zone = DropZone()
+    name = Label(title, 15, weight=theme.BOLD, lines=2, centred=True)
+    zone.setLayout(
+        column(
+            None, row(None, Glyph("drop", theme.LINK, 34), None), name, *below, None, margins=(20, 14, 20, 14)
+        )
+    )
+    return zone
+
+
+class Welcome(Page):
+    """Stands beside the empty brain."""
+
+    title = "Welcome"
+
+    def __init__(self, state: State, importing: Importing) -> None:
+        super().__init__(state)
+        self.setObjectName("panel")
+        self._importing = importing
+        self._tools: list[Json] = []
+        self._body = Scroller((32, 26, 32, 16), 520)
+        self._problem = ProblemLabel()
+        self.setLayout(column(self._body, row(self._problem, margins=(32, 0, 32, 12)), gap=0))
+        self._lane = Lane(state.runner, self._take, self._problem.report)
+        self._show()
+
+    def refresh(self) -> None:
+        if self.state.status:
+            self._lane.ask(call("watched"))
+
+    def _take(self, reply: Json) -> None:
+        if reply["tools"] != self._tools:
+            self._tools = reply["tools"]
+            self._show()
+
+    def _write(self, work: Work) -> None:
+        self.state.runner.write(work, lambda _: self.refresh(), self._problem.report)
+
+    def _show(self) -> None:
+        importing, tools = self._importing, tool_entries(self._tools, self._write)
+        choices = row(
+            None,
+            button("Choose files", importing.choose_files, "primary"),
+            button("Choose a folder", importing.choose_folder),
+            None,
+        )
+        demo = entry(
+            "Just looking?",
+            "Fly through an invented history first.",
+            button("Open the demo", importing.open_demo),
+        )
+        self._body.fill(
+            None,
+            Label("Give your AI tools one memory", 26, weight=theme.BOLD, lines=2),
+            Label(_PROMISE, 14, theme.SOFT, lines=0),
+            6,
+            drop_zone(
+                "Drop a ChatGPT or Claude export here",
+                Label(_EXPORTS, 12, theme.FAINT, lines=0, centred=True),
+                4,
+                choices,
+            ),
+            *([8, heading("Found on this computer"), entries(*tools)] if tools else []),
+            2,
+            entries(demo),
+            gap=10,
+        )

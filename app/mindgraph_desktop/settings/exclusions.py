@@ -1,0 +1,51 @@
+"""Folders and projects that are never read."""
+
+from functools import partial
+
+from mindgraph_desktop.look.dialogs import Prompt, choice_field, choose_folder
+from mindgraph_desktop.look.text import heading
+from mindgraph_desktop.look.widgets import Part, button, row
+from mindgraph_desktop.pages.page import introduction
+from mindgraph_desktop.pages.sheet import Sheet
+from mindgraph_desktop.runner import Json, Work, call
+from mindgraph_desktop.views.tools import entries, entry
+
+
+class Exclusions(Sheet):
+    title = "Exclusions"
+
+    def question(self) -> Work:
+        return call("watched")
+
+    def parts(self, answer: Json) -> list[Part]:
+        parts: list[Part] = [
+            introduction(
+                "Exclusions", "These are kept out of every import from now on. What is stored already stays."
+            ),
+            row(
+                button("Exclude a folder…", self._choose_folder),
+                button("Exclude a project…", self._choose_project),
+                None,
+            ),
+        ]
+        for subject, title in (("path", "Folders"), ("project", "Projects")):
+            lines = [
+                entry(
+                    name,
+                    "",
+                    button("Allow", partial(self.write, call("exclude", excluded=False, **{subject: name}))),
+                )
+                for name in answer[f"excluded_{subject}s"]
+            ]
+            if lines:
+                parts += [10, heading(title), entries(*lines)]
+        return parts
+
+    def _choose_folder(self) -> None:
+        choose_folder(self.window(), "Exclude a folder", lambda path: self.write(call("exclude", path=path)))
+
+    def _choose_project(self) -> None:
+        name = choice_field("Project", [p.name for p in self.state.scene.projects if p.id], editable=True)
+        Prompt(self.window(), "Exclude a project", "Its new chats will not be read.", "Exclude", name).ask(
+            self.state.runner, lambda: call("exclude", project=name.currentText())
+        )

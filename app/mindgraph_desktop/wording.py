@@ -1,0 +1,93 @@
+"""Dates, counts and names as a person says them. Times are shown in the local zone."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import PurePath
+
+from mindgraph.model.times import now, parse_time
+from mindgraph_desktop.runner import Json
+
+GENERAL = "General"
+
+_SOURCES = {
+    "chatgpt": "ChatGPT",
+    "claude-code": "Claude Code",
+    "claude-code-memory": "Claude Code memory",
+    "gemini-cli": "Gemini CLI",
+    "mindgraph": "MindGraph export",
+    "imported": "MindGraph export",
+    "person": "Written by you",
+    "agent": "Saved by an agent",
+    "distilled": "A removed chat",
+}
+
+
+def source_name(source: str) -> str:
+    return _SOURCES.get(source) or source.replace("-", " ").capitalize()
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def amounts(counts: Json) -> str:
+    return f"{count(counts['conversations'], 'chat')} and {count(counts['memories'], 'memory')}"
+
+
+def sentence(message: str) -> str:
+    """One of the owner's one-line messages."""
+    first = message.split(" ", 1)[0]
+    message = message[:1].upper() + message[1:] if first.isalpha() else message
+    return message.replace("`", "") + ("" if message.endswith((".", "?", "!")) else ".")
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def file_names(paths: list[str]) -> str:
+    first = PurePath(paths[0]).name or paths[0]
+    return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"
+
+
+def local(moment: str | float) -> datetime:
+    utc = (
+        parse_time(moment)
+        if isinstance(moment, str)
+        else datetime.fromtimestamp(0, UTC) + timedelta(0, moment)
+    )
+    try:
+        return utc.astimezone()
+    except (OSError, OverflowError, ValueError):  # Windows knows no zones before 1970
+        return utc
+
+
+def day(moment: str | float) -> str:
+    when = local(moment)
+    return f"{when.day} {when:%B} {when.year}"
+
+
+def short_day(moment: str | float) -> str:
+    when = local(moment)
+    return f"{when.day} {when:%b}" + ("" if when.year == now().year else f" {when.year}")
+
+
+def day_and_time(moment: str) -> str:
+    return f"{short_day(moment)}, {local(moment):%H:%M}"
+
+
+def validity(memory: Json) -> str:
+    if memory["valid_to"]:
+        return f"Valid {short_day(memory['valid_from'])} to {short_day(memory['valid_to'])}"
+    return f"{day(memory['valid_from'])} to now"
+
+
+def speaker(message: Json) -> str:
+    names = {"user": "You", "saved": "Saved memory"}
+    return str(message.get("speaker") or names.get(message["role"]) or message["role"].capitalize())
+
+
+def folder_state(folder: Json) -> str:
+    if folder["state"] != "watching":
+        return {"missing": "Not found", "paused": "Paused", "reading": "Reading…"}[folder["state"]]
+    return f"{count(len(folder['problems']), 'file')} unreadable" if folder["problems"] else "Up to date"
