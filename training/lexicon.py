@@ -16,9 +16,9 @@ from mindgraph.model.places import asset
 
 _DICTIONARIES = [Path("/usr/share/dict", name) for name in ("american-english", "british-english")]
 _WORDNET = Path("/usr/share/wordnet")
-_LOCALES = (
-    "en_US en_GB en_IE en_IN en_NG en_KE es_ES pt_BR de_DE fr_FR it_IT nl_NL pl_PL sv_SE tr_TR ja_JP zh_CN"
-)
+_LOCALES = """en_US en_GB en_IE en_NZ en_IN en_NG en_KE es_ES pt_PT pt_BR de_DE fr_FR it_IT nl_NL pl_PL sv_SE
+    tr_TR ja_JP zh_CN"""
+_SHORT_NAMES = "abi bea ben cal dan dev gabe jen jess kat liz matt meg nat pete raj sam sid steph tom vic zak"
 _NAME_LISTS = ("first_names", "first_names_female", "first_names_male", "first_romanized_names")
 _SMALLEST_CITY = 150_000
 
@@ -36,13 +36,16 @@ def nouns(ordinary: set[str]) -> set[str]:
         word, _, part = sense.partition("%")
         uses[word][part.startswith("1")] += int(count)
     listed = {line.split(" ", 1)[0] for line in (_WORDNET / "index.noun").read_text().splitlines()}
+    verb_forms = {line.split()[0] for line in (_WORDNET / "verb.exc").read_text().splitlines()}
+    listed -= {word for word in verb_forms if not uses[word][True]}
     return {word for word in listed & ordinary if uses[word][True] * 3 >= uses[word][False]}
 
 
 def first_names() -> set[str]:
     providers = [importlib.import_module(f"faker.providers.person.{n}").Provider for n in _LOCALES.split()]
     names = (name for provider in providers for kind in _NAME_LISTS for name in getattr(provider, kind, ()))
-    return {name.casefold() for name in names if name.isalpha() and len(name) > 2 and max(name) < "ɏ"}
+    found = {name.casefold() for name in names if name.isalpha() and len(name) > 2 and max(name) < "ɏ"}
+    return found.union(_SHORT_NAMES.split())
 
 
 def places() -> set[str]:

@@ -21,13 +21,18 @@ class Names:
     """Made for one request. A project and the entity that has its name are one, under the project's id."""
 
     def __init__(self, store: Store, sight: Sight) -> None:
-        self._store = store
+        self._marks: dict[str, str] = store.settings.get(_MARKS, {})
         self._table = store.table(Entities)
         self.of_projects: dict[str, int] = {}
         self.hidden: set[int] = set()
         self._projects: dict[int, Entity] = {}
-        for key, project in store.projects.all().items():
-            number = self._table.number(key_of(project.name))
+        projects = store.projects.all()
+        by_name = {key: self._table.number(key_of(project.name)) for key, project in projects.items()}
+        clusters = [by_name[key] for key, project in projects.items() if project.inferred]
+        people = self._table.people(clusters) if clusters else set()
+        for key, project in projects.items():
+            # A cluster that was named after someone is not that person.
+            number = self._table.number(key) if project.inferred and by_name[key] in people else by_name[key]
             if not sight.allows(key):
                 self.hidden.add(number)
                 continue
@@ -38,12 +43,10 @@ class Names:
         self.hidden -= self._projects.keys()
 
     def number(self, entity_id: str) -> int:
-        return self.of_projects.get(entity_id) or int(entity_id, 16)
+        return self.of_projects.get(entity_id) or int(entity_id, 16) % 2**63  # a project may have gone
 
     def marked(self, mark: Mark) -> set[int]:
-        return {
-            self.number(key) for key, value in self._store.settings.get(_MARKS, {}).items() if value == mark
-        }
+        return {self.number(key) for key, value in self._marks.items() if value == mark}
 
     def entities(self, found: Mapping[int, tuple[EntityKind | None, Collection[int]]]) -> dict[int, Entity]:
         """Each is named from the given forms alone, so that no hidden text lends it a surname."""

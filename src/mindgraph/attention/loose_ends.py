@@ -25,7 +25,8 @@ _REASONS = (
 )
 _REPORT = re.compile(
     r"^\W*(?:(?:I|we)(?:['’]ve| have| just| finally| already)* )?(?!need|feed|seed|speed|embed|proceed)"
-    r"(?:\w+ed|sent|paid|bought|wrote|did|got|done)\b|\b(?:is|are|was|been) (?:now )?(?:done|finished|sorted|fixed)\b",
+    r"(?:\w+ed|sent|paid|bought|wrote|did|got|done)\b"
+    r"|\b(?:is|are|was|been) (?:now )?(?:done|finished|sorted|fixed)\b",
     re.IGNORECASE,
 )
 

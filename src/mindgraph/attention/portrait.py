@@ -13,13 +13,19 @@ _CANDIDATES = 300  # of each sort
 _LONGEST_LINE = 240
 _OWN_VOICE = re.compile(r"\b(?:I|my|me)\b", re.IGNORECASE)
 _WHO_I_AM = re.compile(
-    r"\bmy (?:name|job|role|wife|husband|partner|son|daughter|kids|children|pronouns|time ?zone)\b|\ballergic\b|"
+    r"\bmy (?:name|job|role|wife|husband|partner|son|daughter|kids|children|pronouns|time ?zone)\b|"
+    r"\ballergic\b|"
     r"\bI (?:live|work (?:as|at|for|in)|speak|was born|study|teach|(?:have )?moved to)\b|"
     r"\bI(?:['’]?m| am) (?:an? |based |from |\d|\w+(?:arian|gan)\b)",
     re.IGNORECASE,
 )
 _HOW_TO_HELP = re.compile(
-    r"^(?:please )?(?:always|never|don['’]?t)\b|\b(?:answers?|repl(?:y|ies)|explain)\b", re.IGNORECASE
+    r"^(?:please )?(?:always|never|don['’]?t)\b|^I (?:prefer|always|never)\b|\b(?:answers?|repl(?:y|ies))\b",
+    re.IGNORECASE,
+)
+_PASSING = re.compile(
+    r"(?:\b(?:am|is|are)|['’](?:m|re)) \w+ing\b|\b(?:will|(?:this|next|last) (?:week|month|year)|tomorrow)\b",
+    re.IGNORECASE,
 )
 
 
@@ -38,7 +44,7 @@ def portray(store: Store, view: View, *, budget: int) -> Portrait:
     own = [memory for memory in memories if view.project and memory.project == view.project]
     general = [memory for memory in memories if not view.project or memory.project != view.project]
     parts = [
-        ("About me:", [m for m in general if m.kind is Kind.FACT], 0.12 if own else 0.5),
+        ("About me:", [m for m in general if m.kind in (Kind.FACT, Kind.DECISION)], 0.12 if own else 0.5),
         ("My preferences:", [m for m in general if _is_preference(m)], 0.13 if own else 0.5),
     ]
     if view.project:
@@ -62,9 +68,15 @@ def _is_preference(memory: Memory) -> bool:
     return memory.kind in (Kind.PREFERENCE, Kind.PRINCIPLE)
 
 
+def is_about_helping(memory: Memory) -> bool:
+    """Whether it tells an assistant how to behave, wherever it works."""
+    return _is_preference(memory) and bool(_HOW_TO_HELP.search(memory.text))
+
+
 def _standing(memory: Memory) -> tuple[bool, float, str]:
     """Time plays no part: where someone lives matters as much after a year."""
-    telling = _HOW_TO_HELP if _is_preference(memory) else _WHO_I_AM
-    worth = memory.signal + 0.1 * min(memory.mentions - 1, 3) + 0.5 * bool(telling.search(memory.text))
+    is_telling = is_about_helping(memory) or bool(_WHO_I_AM.search(memory.text))
+    worth = memory.signal + 0.1 * min(memory.mentions - 1, 3) + 0.5 * is_telling
+    worth -= 0.3 * bool(_PASSING.search(memory.text))
     worth += 0.1 * bool(_OWN_VOICE.search(memory.text)) + 0.1 * (memory.project is None)
     return not memory.pinned, -worth, memory.id

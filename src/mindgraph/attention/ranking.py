@@ -22,12 +22,14 @@ class Ranked:
     id: str
     score: float
     terms: dict[str, float]  # each from 0 to 1
+    is_own: bool  # it lies in the view's project
+    names_a_person: bool  # one of that project's
 
 
 def rank(
     store: Store, view: View, *, leave_out: Collection[str], people: Collection[int], muted: Collection[int]
-) -> list[tuple[Ranked, bool]]:
-    """The best first, each with whether it lies in the view's project. `people` are forms of its people."""
+) -> list[Ranked]:
+    """The pinned first, then the best. `people` are the forms of the names of the project's people."""
     at, touches = to_micros(view.at), store.table(Touches)
     warmth = {view.project: 1.0} if view.project else project_warmth(store, at)
     promise = Promise(
@@ -53,11 +55,12 @@ def rank(
     scores = np.round(sum(WEIGHTS[name] * term for name, term in terms.items()), 6)
     values = {name: np.round(term.astype(np.float64), 3).tolist() for name, term in terms.items()}
     return [
-        (
-            Ranked(
-                short.said.id[row], round(float(scores[row]), 3), {name: values[name][row] for name in values}
-            ),
-            short.said.project[row] == view.project,
+        Ranked(
+            id=short.said.id[row],
+            score=round(float(scores[row]), 3),
+            terms={name: values[name][row] for name in values},
+            is_own=short.said.project[row] == view.project,
+            names_a_person=bool(short.names_a_person[row]),
         )
         for row in np.lexsort((-scores, ~short.said.pinned)).tolist()
     ]

@@ -118,7 +118,7 @@ class TopicMap:
         together = self._together(rows)
         alone = np.maximum(together.diagonal().copy(), 1)
         np.fill_diagonal(together, 0)
-        # Row lifts column, by as much as it outweighs it, and by the share of the column's occasions that it had.
+        # A row lifts a column by as much as it outweighs it, times its share of the column's occasions.
         weight = _weight(self._activity[rows])
         carries = np.outer(self.kind[rows] == _PERSON, self.kind[rows] == _PROJECT)
         lifts = (
@@ -132,7 +132,7 @@ class TopicMap:
         touches = np.round(np.where(self._is_pinned[rows], np.maximum(touches, _FOCUS), touches), 6)
         order = np.lexsort((-touches, ~self._is_pinned[rows]))
         order = order[touches[order] >= _BACKGROUND]
-        links = together / np.sqrt(np.outer(alone, alone))
+        links = together / np.sqrt(np.outer(alone + 1, alone + 1))  # once together is little proof
         return rows[order], touches[order], links[np.ix_(order, order)]
 
     def _together(self, rows: Integers) -> Floats:

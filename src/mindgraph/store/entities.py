@@ -93,6 +93,13 @@ class Entities(Table):
             found[form] = Form(text, key, kind and EntityKind(kind), Evidence(evidence), closes)
         return found
 
+    def people(self, entities: Collection[int]) -> set[int]:
+        return set(
+            self._db.column(
+                f"SELECT entity FROM forms WHERE kind = 'person' AND entity IN {numbers(entities)}"
+            )
+        )
+
     def usage(self, at: datetime, sight: Sight, projects: Collection[int]) -> list[Usage]:
         """The established entities, and those of `projects`, in the texts that the reader may see."""
         rows = self._db.rows(

@@ -211,22 +211,25 @@ class Touches(Table):
         people: Collection[int],
         muted: Collection[int],
     ) -> Shortlist:
-        """The most promising current memories: with a project, its own, general ones and those on its people."""
-        sides = ["true"]
-        if view.project or view.general_only:
-            sides = [_GENERAL, *([_is(view.project)] if view.project else [])]
-        if view.project and people:
-            sides.append(f"id IN (SELECT id FROM statements WHERE scope IS NULL AND {among(people)})")
-        best = " UNION ".join(
-            f"""(SELECT {_OF_A_MEMORY}, signal, mentions > 1 AS is_restated FROM memories
+        """The most promising current memories. With a project: its own, and apart from them the general
+        ones, led by preferences and by those that name its people."""
+        names_a_person = "false"
+        if people:
+            names_a_person = f"id IN (SELECT id FROM statements WHERE scope IS NULL AND {among(people)})"
+        sides = {_GENERAL if view.general_only else "true": "0"}
+        if view.project:
+            bearing = f"(kind IN ('preference', 'principle') OR {names_a_person})::INTEGER"
+            sides = {_is(view.project): "0", f"{_GENERAL} AND ({_is(view.project)}) IS NOT TRUE": bearing}
+        best = " UNION ALL ".join(
+            f"""(SELECT {_OF_A_MEMORY}, signal, mentions > 1 AS is_restated,
+                        {"false" if lead == "0" else names_a_person} AS names_a_person FROM memories
                  WHERE {self._eligible(view, leave_out, muted)} AND {side}
-                 ORDER BY {promise.as_sql()} DESC, id LIMIT {length})"""
-            for side in sides
+                 ORDER BY {lead} + {promise.as_sql()} DESC, id LIMIT {length})"""
+            for side, lead in sides.items()
         )
-        names_a_person = f"id IN (SELECT id FROM statements WHERE {among(people)})" if people else "false"
         columns = self._db.arrays(
             f"""WITH best AS MATERIALIZED ({best})
-                SELECT best.*, coalesce(links, 0) AS links, {names_a_person} AS names_a_person
+                SELECT best.*, coalesce(links, 0) AS links
                 FROM best LEFT JOIN depths USING (id) ORDER BY id""",
             to_micros(view.at),
         )

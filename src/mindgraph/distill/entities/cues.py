@@ -21,9 +21,9 @@ FUNCTION_WORDS = _set(
     does done down during each either else even ever every everyone everything few for from had has have he
     hello her here hey hi him his how however i if in inside instead into is it its just let lets like many
     maybe me might more most much must my myself near neither never no nobody none nor not nothing now of off
-    often oh on once one only onto or other our out outside over per please rather really same shall she should
-    since so some someone something sometimes soon sorry still such than thank thanks that the their them then
-    there these they this those though through to today tomorrow tonight too two three four five six seven
+    often oh on once one only onto or other our out outside over per please rather really same shall she
+    should since so some someone something sometimes soon sorry still such than thank thanks that the their them
+    then there these they this those though through to today tomorrow tonight too two three four five six seven
     eight nine ten under unless until up us usually very via was we well were what when where whether which
     while who whose why will with within without would yes yesterday yet you your"""
 )
@@ -70,46 +70,52 @@ _ROLE = (
     r"contact|contractor|builder|plumber|electrician|fitter|architect|recruiter"
 )
 PERSON_BEFORE = _before(
-    rf"(?:my|our|his|her|their) (?:[\w-]+ ){{0,2}}(?:{_ROLE})(?:['’]?s name)?(?:,| is(?: now| called)?| called| named)?"
-    r"|my name is|call me"
+    rf"(?:my|our|his|her|their) (?:[\w-]+ ){{0,2}}(?:{_ROLE})(?:['’]?s name)?"
+    r"(?:,| is(?: now| called)?| called| named)?|my name is|call me"
 )
 PERSON_AFTER = _after(rf"(?: is|,| \() ?(?:now )?(?:my|our) (?:[\w-]+ ){{0,2}}(?:{_ROLE})")
 # These fit a person, and sometimes a firm or a program.
 DEALT_WITH_BEFORE = _before(
-    r"ask(?:ed)?|tell|told|met|meet|ping(?:ed)?|email(?:ed)?|phoned?|text(?:ed)?|remind|invited?|hired|thank|"
-    r"(?:talk(?:ed|ing)?|spoke|speak|chat(?:ted)?|meeting|call|lunch|dinner|coffee|1:1|pair(?:ed|ing)) (?:to|with)"
+    r"ask(?:ed)?|tell|told|met|meet|ping(?:ed)?|email(?:ed)?|phoned?|text(?:ed)?|remind|invited?|hired|"
+    r"(?:talk(?:ed|ing)?|spoke|speak|chat(?:ted)?|meeting|call|lunch|dinner|coffee|pair(?:ed|ing)) "
+    r"(?:to|with)"
 )
 ACTS_AFTER = _after(
     r" (?:said|says|told|asked|thinks|thought|wants|wanted|likes|loves|hates|prefers|suggested|mentioned|"
-    r"agreed|insists|reckons|lives|joined|quoted|chose|approved|recommended|is allergic|is on leave)|['’]s birthday"
+    r"agreed|insists|reckons|lives|joined|quoted|chose|approved|recommended|is allergic|is on leave)"
+    r"|['’]s birthday"
 )
-NAMED_BEFORE = _before(r"called|named|codenamed?")
+NAMED_BEFORE = _before(r"(?<!\bi )(?<!\bwe )(?<!so-)called|named|codenamed?|(?:my|our) (?:dog|cat|puppy),?")
+WORKED_ON = _before(r"work(?:ing|ed)? on|back (?:on|to)")
 PROJECT_BEFORE = _before(
     r"(?:project|app|startup|product|game|site|repo|library|service)(?: is)? (?:called|named)|codenamed?|"
-    r"(?:my|our) (?:side |new )?(?:project|app|startup),?"
+    r"(?:my|our) (?:side |new )?(?:project|app|startup),?|(?<!the )(?<!this )(?<!\ba )project"
 )
 PROJECT_AFTER = _after(r" (?:project|repo|codebase)| is (?:my|our) (?:[\w-]+ ){0,2}(?:project|app|startup)")
 TOOL_BEFORE = _before(
-    r"us(?:e[sd]?|ing)|install(?:ed|ing)?|(?:written|built|rewrote it|rewritten|coded) (?:in|with|on)|learning|"
-    r"(?:switch|migrat|upgrad|port)\w* (?:[\w-]+ ){0,4}(?:to|from|off)|(?:hosted|deploy\w*|runs?|running) (?:on|to)|"
-    r"(?:lint|test|build|manage|format)\w* with"
+    r"us(?:e[sd]?|ing)|install(?:ed|ing)?|(?:written|built|rewrote it|rewritten|coded) (?:in|with|on)|"
+    r"learning|(?:switch|migrat|upgrad|port)\w* (?:[\w-]+ ){0,4}(?:to|from|off)|"
+    r"(?:hosted|deploy\w*|runs?|running) (?:on|to)|(?:lint|test|build|manage|format)\w* with"
 )
 TOOL_AFTER = _after(
-    r" (?:v?\d+\.\d+|apps?|code|components?|hooks?|crates?|modules?|services?|backend|frontend|server|api|sdk|"
-    r"config|plugins?|tests?|webhooks?|compiler|developer|channel|workspace|charts?|cluster)"
+    r" (?:v?\d+\.\d+|apps?|code|components?|hooks?|crates?|modules?|services?|backend|frontend|server|api|"
+    r"sdk|config|plugins?|tests?|webhooks?|compiler|developer|channel|workspace|charts?|cluster)"
 )
 PLACE_BEFORE = _before(
-    r"(?:live[sd]?|living|based|born|grew up|staying|stay|holiday|vacation|office|flat|house|hotel) (?:is )?(?:in|near)|"
-    r"(?:fly(?:ing)?|flew|flights?|trains?|trip|travel\w*|relocat\w+|driv(?:e|ing)) (?:back )?(?:to|from)|visit(?:ed|ing)"
+    r"(?:live[sd]?|living|based|born|grew up|staying|stay|holiday|vacation|office|flat|house|hotel) "
+    r"(?:is )?(?:in|near)|visit(?:ed|ing)|"
+    r"(?:fly(?:ing)?|flew|flights?|trains?|trip|travel\w*|relocat\w+|driving) (?:back )?(?:to|from)"
 )
 SOMEWHERE_BEFORE = _before(r"in|near|around|(?:mov(?:ed?|ing)|go(?:ing)?|went) (?:back )?(?:to|from)")
 CLOSES_BEFORE = _before(
-    r"(?:(?:switch|migrat|mov|port)(?:ed) (?:[\w-]+ ){0,4}(?:from|off(?: of)?)|no longer (?:us(?:e|ing)|on)|"
-    r"stopped using|dropped|ditched|replaced|removed|uninstalled|cancell?ed|instead of|finished|completed|fixed|"
-    r"resolved|solved|shipped|submitted|filed|done with|wrapped up)(?: the| my| our| that)?"
+    r"(?:(?:switch|migrat|mov|port|chang)ed (?:[\w'’-]+ ){0,5}(?:from|off(?: of)?)|no longer (?:us\w+|on)|"
+    r"stopped using|dropped|ditched|replaced|removed|uninstalled|cancell?ed|instead of|finished|completed|"
+    r"fixed|resolved|solved|shipped|submitted|filed|(?:['’i]m|am|['’]re) done with|wrapped up)"
+    r"(?: the| my| our| that)?"
 )
 CLOSES_AFTER = _after(
-    r" (?:is|was|are|has been) (?:now |finally |all )?(?:done|finished|fixed|resolved|solved|complete|over|gone)"
+    r" (?:is|was|are|has been) (?:now |finally |all )?(?:done|finished|fixed|resolved|solved|complete|gone)"
+    r"(?! (?:with|in|by|using|at)\b)"
 )
 NOT_YET = re.compile(r"(?:\b(?:not|never|once|when|until|if|after|before|havent|isnt)|n['’]t)\b[^.,;!?]*$")
 VERB_AFTER = _after(r"['’]s| (?:and I|will|can|had|only|now|also|never|always|[a-z]+(?:s|ed))")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from mindgraph.distill.entities import cues
 from mindgraph.distill.entities.lexicon import key_of, lexicon
 from mindgraph.model.entities import EntityKind, Evidence, Form
 
@@ -34,13 +35,14 @@ def _kind(forms: Mapping[Form, int]) -> EntityKind | None:
 
 
 def _short_names(by_key: Mapping[str, Mapping[Form, int]]) -> dict[str, str]:
-    """ "Ana" and "Dr Silva" are "Ana Silva", as long as she is the only Ana and the only Silva."""
+    """Ana and Dr Silva are Ana Silva, as long as she is the only Ana and the only Silva."""
     kinds = {key: _kind(forms) for key, forms in by_key.items()}
     bearers: dict[str, set[str]] = defaultdict(set)
     firsts = {}
     for key, forms in by_key.items():
-        words = max(form.text.split() for form in forms if " " in form.text) if _has_two_words(forms) else []
-        if not words or kinds[key] not in (EntityKind.PERSON, EntityKind.OTHER):
+        words = max((form.text.split() for form in forms if " " in form.text), default=[])
+        is_one_name = len(words) == 2 or not cues.NAME_PARTICLES.isdisjoint(map(str.casefold, words[1:-1]))
+        if not is_one_name or kinds[key] not in (EntityKind.PERSON, EntityKind.OTHER):
             continue
         first, last = key_of(words[0]), key_of(words[-1])
         if EntityKind.PERSON in (kinds[key], kinds.get(first)):
@@ -57,10 +59,6 @@ def _short_names(by_key: Mapping[str, Mapping[Form, int]]) -> dict[str, str]:
         if not others and part != firsts[bearer]:
             roots[part] = roots[bearer]
     return roots
-
-
-def _has_two_words(forms: Iterable[Form]) -> bool:
-    return any(" " in form.text for form in forms)
 
 
 def names_of(forms: Iterable[Form], kind: EntityKind) -> tuple[str, tuple[str, ...]]:

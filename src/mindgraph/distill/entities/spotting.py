@@ -17,8 +17,10 @@ _CONTEXT = 60  # characters
 # Code, addresses, paths, file names, identifiers and what redaction left.
 _NOT_PROSE = re.compile(
     r"`[^`\n]{0,300}`|\[[A-Za-z _:-]{0,40}\]|(?<!\S)(?:\S{0,200}[/\\@_=<>{}]\S*|--?\w\S*|#\w+"
-    r"|\S{1,80}\.(?!js\b|io\b)[a-z]{2,5}\b\S*|\w{1,80}\(\S*)"
+    r"|\S{1,80}\.(?!js\b|io\b)[a-z]{2,5}\b\S*|\w{1,80}\(\S*)(?<![.,;:!?])"
+    r"|\b[A-Z]\w{0,40}(?:Error|Exception|Warning)\b|\b[a-z]{2,20}(?<!mac)(?:[A-Z][a-z]{2,20}){1,6}\b"
 )
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u9fff\uac00-\ud7af]+")  # Latin names stand in these unparted
 _SENTENCE = re.compile(r"(?<!\b[DM]r)(?<!\bMrs)(?<!\bMs)(?<!\bProf)[.!?:;]+(?:\s+|$)|\n")
 _WORD = re.compile(r"\w+(?:(?:[.&-]|['’](?![sSdDmMtT]\b|ll\b|re\b|ve\b))\w+)*(?:\+\+|#)?(?:['’]\w+)?")
 _CLITIC = re.compile(r"['’](?:s|d|m|t|ll|re|ve)$", re.IGNORECASE)
@@ -30,7 +32,8 @@ _Found = tuple[int, Form]  # the word after the name, and the name
 def spot(text: str) -> list[Form]:
     prose = _NOT_PROSE.sub("¦", text)
     english = is_english(prose)
-    forms = (form for part in _SENTENCE.split(prose) for form in _Sentence(part, english=english).forms())
+    sentences = _SENTENCE.split(_UNSPACED.sub("¦", prose))
+    forms = (form for part in sentences for form in _Sentence(part, english=english).forms())
     return sorted(dict.fromkeys(forms), key=lambda form: -form.evidence)[:_MOST_FORMS]
 
 
@@ -88,7 +91,7 @@ class _Sentence:
             parent = Form(cues.PARENTS[word], word, EntityKind.PERSON, Evidence.SURE)
             return None if is_named else (at + 1, parent)
         known = self._known(at)
-        if not self._may_name(at) or word in cues.TITLES:
+        if not self._may_name(at) or word in cues.TITLES or word == "project":
             return known
         end = self._end_of_name(at)
         # "Paris Okafor" is no city, but "Stripe Connect" is Stripe's.
@@ -105,10 +108,15 @@ class _Sentence:
         for stop in range(end, at, -1):
             text = self._span(at, stop)
             key = key_of(text)
-            known = self._lexicon.known.get(key) or self._lexicon.known.get(_VERSION.sub("", key))
-            is_split = stop - at > 1 and known and " " not in known.name and text.islower()  # "a sana"
-            if known and not is_split and (evidence := self._evidence_for(known, at, stop)) is not None:
-                return stop, Form(text, key_of(known.name), known.kind, evidence)
+            known = self._lexicon.known.get(key)
+            if known is None and stop == at + 1:
+                known = self._lexicon.known.get(key := _VERSION.sub("", key))
+            is_chance = stop > at + 1 and not cues.FUNCTION_WORDS.isdisjoint(
+                (self._lower[at], self._lower[stop - 1])
+            )
+            if known and not is_chance and (evidence := self._evidence_for(known, at, stop)) is not None:
+                name = key_of(known.name)  # "I phone" was no iPhone, but "postgres" is Postgres
+                return stop, Form(known.name if key == name else text, name, known.kind, evidence)
         return None
 
     def _evidence_for(self, known: Known, at: int, end: int) -> Evidence | None:
@@ -122,7 +130,7 @@ class _Sentence:
             somewhere = cues.SOMEWHERE_BEFORE.search(before) and (self._is_capitalised(at) or is_name)
             placed = cues.PLACE_BEFORE.search(before) and (at or is_name) and not after.startswith(("'", "’"))
             is_plain = self._lower[at] in self._lexicon.words and not self._is_capitalised(at)
-            return Evidence.SURE if (somewhere or placed) and not is_plain else None
+            return (Evidence.LIKELY if is_plain else Evidence.SURE) if somewhere or placed else None
         if cues.TOOL_BEFORE.search(before) or cues.TOOL_AFTER.match(after):
             return Evidence.SURE if self._is_capitalised(at) else Evidence.LIKELY
         if is_name and self._lower[at] not in self._lexicon.words:
@@ -179,14 +187,13 @@ class _Sentence:
         is_ordinary = self._lexicon.is_ordinary(word)
         is_first_name = key_of(word) in self._lexicon.first_names
         if is_ordinary and not (is_capitalised or is_first_name):
-            is_named = cues.NAMED_BEFORE.search(self._before(at)) and not self._follows(end)
-            return (self._kind_by_cue(at, end), Evidence.LIKELY) if is_named else None
+            return self._judge_plain_word(at)
         kind = self._kind_by_cue(at, end)
         if is_ordinary and not stands_out:
             if is_first_name and kind is EntityKind.PERSON:
                 return kind, Evidence.SURE
             is_subject = is_capitalised and cues.VERB_AFTER.match(self._after(end))
-            return (None, Evidence.NONE) if is_subject else None
+            return (None, Evidence.NONE) if is_subject else self._judge_plain_word(at)
         if kind:
             return kind, Evidence.SURE if is_capitalised or kind is not EntityKind.TOOL else Evidence.LIKELY
         has_article = at > 0 and self._lower[at - 1] in cues.DETERMINERS
@@ -197,9 +204,21 @@ class _Sentence:
         if len(word) < 3 and end == at + 1:
             return None
         if stands_out:
-            is_plain = (is_ordinary or self._words[at].isupper()) and end == at + 1
+            is_plain = (is_ordinary and end == at + 1) or self._span(at, end).isupper()
             return None, Evidence.LIKELY if is_plain else Evidence.SURE
         return None, Evidence.LIKELY if is_capitalised else Evidence.FAINT
+
+    def _judge_plain_word(self, at: int) -> tuple[EntityKind | None, Evidence] | None:
+        """An ordinary word in lower case: "an app called birdsong", and from then on "birdsong is slow"."""
+        if self._lower[at] in cues.VAGUE or not self._lexicon.singular_noun(self._lower[at]):
+            return None
+        before = self._before(at)
+        if cues.NAMED_BEFORE.search(before):
+            kind = self._kind_by_cue(at, at + 1)
+            return kind, Evidence.SURE if kind else Evidence.LIKELY
+        is_subject = at == 0 or self._lower[at - 1] in ("and", "but", "so", "because", "think")
+        is_used = (is_subject and cues.VERB_AFTER.match(self._after(at + 1))) or cues.WORKED_ON.search(before)
+        return (None, Evidence.NONE) if is_used else None
 
     def _kind_by_cue(self, at: int, end: int) -> EntityKind | None:
         before, after = self._before(at), self._after(end)
@@ -231,6 +250,8 @@ class _Sentence:
             end += 1
         head = self._lexicon.singular_noun(self._lower[end - 1]) or self._lower[end - 1]
         text, key = self._span(at, end), key_of("".join([*self._lower[at : end - 1], head]))
+        if self._lower[at] in ("side", "dog", "cat") and end > at + 1:  # "a side project", "my dog biscuit"
+            return None
         is_definite = self._lower[back] not in ("a", "an")
         if head in cues.WORK_ALONE or (head in cues.WORK and end > at + 1):
             is_own = is_definite and (head in cues.WORK_ALONE or head not in cues.VAGUE)

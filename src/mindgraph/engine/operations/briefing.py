@@ -54,13 +54,13 @@ def brief(
         record | ({"disputed": True} if record["id"] in made.disputed else {})
         for record in records.memories(made.memories)
     ]
-    reply = {"text": made.text, "memories": memories, "project": records.project_name(view.project)}
+    reply: Json = {"text": made.text, "memories": memories, "project": records.project_name(view.project)}
     reply["is_empty"] = not made.items
     return reply | ({"reasons": [asdict(item) for item in made.items]} if explain else {})
 
 
 def _view(store: Store, caller: Caller, name: str, at: datetime, *, is_hook: bool) -> View:
-    """A project that is unknown or hidden gets the general memories alone, and so does a hook's new folder."""
+    """An unknown or hidden project gets the general memories alone, and so does a hook's new folder."""
     sight = sight_of(store, caller)
     workspace = identify(caller.folder) if caller.folder and not name else None
     project = find_project(store, name) if name else None
