@@ -7,6 +7,9 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
+from random import Random
+from statistics import mean
 
 from corpus import LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
 from nearness import nearest
@@ -17,6 +20,7 @@ from mindgraph.language.judge import DOUBTFUL_REPLACES, RELATIONS, SURE_REPLACES
 from mindgraph.model.memories import Relation
 
 ACROSS = "X"  # the mark of a near statement from another thread
+THRESHOLDS = sorted({DOUBTFUL_REPLACES, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, SURE_REPLACES})
 
 
 def miss(text: str) -> None:
@@ -38,7 +42,7 @@ def measure_judge(judge: Judge, held_out: list[Person]) -> None:
     totals = Counter(mark for *_, mark in pairs)
     columns = RELATION_MARKS + ACROSS
     print("share of pairs marked".ljust(22), *(f"{mark}:{totals[mark]:<4}" for mark in columns))
-    rows = [(Relation.REPLACES, least) for least in sorted({DOUBTFUL_REPLACES, 0.5, 0.7, SURE_REPLACES, 0.9})]
+    rows = [(Relation.REPLACES, least) for least in THRESHOLDS]
     rows += [(Relation.SAME, least) for least in sorted({0.5, SURE_SAME, 0.9})]
     rows += [(relation, 0.5) for relation in RELATIONS[2:]]
     for relation, least in rows:
@@ -49,6 +53,32 @@ def measure_judge(judge: Judge, held_out: list[Person]) -> None:
     for (earlier, later, mark), odds in zip(pairs, verdicts, strict=True):
         if (odds[Relation.REPLACES] >= 0.5) != (mark == "R"):
             miss(f"{mark} {odds[Relation.REPLACES]:.2f} {earlier} => {later}")
+
+
+def timeline(person: Person, random: Random) -> list[tuple[str, bool]]:
+    """Every thread's first statement, then one of its later ones, each with whether it ends up stale."""
+    drawn = [(thread.earlier, *random.choice(thread.later)) for thread in person.threads]
+    drawn = [(earlier, mark, later) for earlier, mark, later in drawn if mark != "C"]
+    return [(earlier, mark == "R") for earlier, mark, _ in drawn] + [(later, False) for *_, later in drawn]
+
+
+def measure_timelines(judge: Judge, held_out: list[Person]) -> None:
+    """As at run time: each statement is judged against the three nearest before it."""
+    random = Random(0)
+    replaces = cache(lambda *pair: judge.judge([pair])[0][Relation.REPLACES])
+    odds: dict[bool, list[float]] = {True: [], False: []}
+    for statements in [timeline(person, random) for person in held_out for _ in range(3)]:
+        texts = [text for text, _ in statements]
+        highest = dict.fromkeys(texts, 0.0)
+        for number, later in enumerate(texts):
+            for earlier in nearest(later, texts[:number], 3):
+                highest[earlier] = max(highest[earlier], replaces(earlier, later))
+        for text, is_stale in statements:
+            odds[is_stale].append(highest[text])
+    print(f"timelines: share replaced of {len(odds[True])} stale and {len(odds[False])} true statements")
+    for least in THRESHOLDS:
+        shares = (mean(highest >= least for highest in odds[is_stale]) for is_stale in (True, False))
+        print(f"replaces >= {least}".ljust(22), *(f"{share:.3f} " for share in shares))
 
 
 def states(found: Extract, mark: Mark, message: Message) -> bool:
@@ -99,3 +129,4 @@ if __name__ == "__main__":
     gate = Gate.load()
     measure_gate(gate, held_out)
     measure_judge(Judge.load(), held_out)
+    measure_timelines(Judge.load(), held_out)

@@ -6,6 +6,7 @@ from random import Random
 
 from corpus import LABEL_MARKS, RELATION_MARKS, Marked, Message, Person, Thread
 from nearness import nearest
+from rivals import with_rivals
 
 from mindgraph.language.backbone import MOST_PIECES, frame
 from mindgraph.language.gate import Role, reply_input
@@ -29,9 +30,14 @@ class Example:
     tags: list[Tag] | None = None
 
 
-def epoch(people: list[Person], vocabulary: Vocabulary, random: Random) -> Iterator[Example]:
+def epoch(
+    people: list[Person], vocabulary: Vocabulary, random: Random, rival_share: float
+) -> Iterator[Example]:
     for person in people:
         for earlier, later, marks in pairs(person, random):
+            # Other marks often rest on a nickname or a feature of the very thing named.
+            if rival_share and marks in ("R", "U") and random.random() < rival_share:
+                earlier, later = with_rivals(earlier, later, random)
             ids = frame(*pair_input(vocabulary, _restyled(earlier, random), _restyled(later, random)))
             yield Example(ids, (earlier, later), relations=[mark in marks for mark in RELATION_MARKS])
         for message in person.messages:

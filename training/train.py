@@ -32,12 +32,19 @@ class Epoch:
     sets: tuple[str, ...]  # of data files, by the first word of their names
     rates: tuple[float, float]  # at its start and its end
     easy_share: float  # how many of the examples already learnt are seen again
+    rival_share: float = 0.0  # how many pairs have their names swapped
 
 
+# The later sets were written for the kinds of case that the epochs before them got wrong.
 FIRST = ("everyday", "technical", "life", "software", "work", "longer", "contrast")
+LATER = ("second", "third", "fourth", "fifth")
 RECIPE = [
-    Epoch(FIRST, (1.4e-4, 1.3e-4), 1.0),
-    Epoch((*FIRST, "second"), (1.3e-4, 1.1e-4), 0.2),
+    Epoch(FIRST, (1.4e-4, 1.3e-4), easy_share=1.0),
+    Epoch(FIRST + LATER[:1], (1.3e-4, 1.1e-4), easy_share=0.2),
+    Epoch(FIRST + LATER[:2], (1.1e-4, 9e-5), easy_share=0.15, rival_share=0.6),
+    Epoch(FIRST + LATER[:3], (8e-5, 5e-5), easy_share=0.1, rival_share=0.6),
+    Epoch(FIRST + LATER, (6e-5, 3e-5), easy_share=0.15, rival_share=0.6),
+    Epoch(FIRST + LATER, (3e-5, 0), easy_share=0.2, rival_share=0.4),
 ]
 
 
@@ -60,7 +67,7 @@ def main() -> None:
         trained = [person for person in people(plan.sets) if not person.held_out]
         examples = [
             example
-            for example in epoch(trained, vocabulary, random)
+            for example in epoch(trained, vocabulary, random, plan.rival_share)
             if random.random() < plan.easy_share + 3 * errors.get(example.key, 1)
         ]
         print(

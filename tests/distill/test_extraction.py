@@ -129,7 +129,7 @@ def test_what_is_central_has_more_signal(gate):
 
 
 def test_only_statements_tied_to_the_moment_are_momentary(gate):
-    statements = ["I'm off sick today", "As of today I work at Nokia", "I have asthma", " "]
+    statements = ["I'm off sick today", "I work at Nokia", "I have asthma", " "]
     assert [found.momentary for found in classify(gate, statements)] == [True, False, False, False]
 
 
@@ -140,20 +140,17 @@ def test_threads_and_batches_change_nothing(gate):
     assert extract(gate, turns) == alone
 
 
-FRAGMENTS = st.sampled_from(
-    [
-        "I live in Cork",
-        "we use Rust",
-        "she's a pilot",
-        "my aunt Bea",
-        "the second one",
-        "yes",
-        " or ",
-        "1) ",
-        "2) ",
-    ]
-    + [" and ", ", ", ". ", "? ", "\n", "```", "(", '"', "\0", "🙂", "very " * 40]
-)
+PHRASES = [
+    "I live in Cork",
+    "we use Rust",
+    "she's a pilot",
+    "my aunt Bea",
+    "the second one",
+    "yes",
+    "very " * 40,
+]
+JOINTS = [" or ", "1) ", "2) ", " and ", ", ", ". ", "? ", "\n", "```", "(", '"', "\0", "🙂"]
+FRAGMENTS = st.sampled_from(PHRASES + JOINTS)
 MESSAGES = st.lists(FRAGMENTS | st.text(max_size=5), max_size=10).map("".join)
 
 

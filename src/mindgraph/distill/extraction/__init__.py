@@ -1,6 +1,5 @@
 """From a typed message to short statements that stand alone. Thread-safe."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,25 +8,14 @@ from mindgraph.distill.extraction.pasted import typed_passages
 from mindgraph.distill.extraction.wording import standalone
 from mindgraph.language.backbone import in_parallel
 from mindgraph.language.english import is_english
-from mindgraph.language.gate import Gate, Reading, Span
+from mindgraph.language.gate import Gate, Reading
 from mindgraph.model.memories import Kind
 
 __all__ = ["Extract", "Turn", "classify", "extract"]
 
 _WORTH_KEEPING = 0.6
 _MIDDLING_SIGNAL = 0.6
-_SURE_MOMENTARY = 0.4
-# A memory that lapses by mistake is a true one hidden, so the model's word alone is not enough.
-_MOMENT = re.compile(
-    r"\b(today|tonight|tonite|tomorrow|tmrw?|atm|right now|at the moment|just now|all day"
-    r"|(this|the) (morning|afternoon|evening|week|weekend)|for the (day|night)"
-    r"|(un)?till? (mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
-    r"|in (an|\w+) (hours?|min(ute)?s?))\b",
-    re.IGNORECASE,
-)
-_LASTING = re.compile(
-    r"\b(as of|from|since|starting|effective) (today|tonight|tomorrow|this)\b|\bfrom now\b", re.IGNORECASE
-)
+_MOMENTARY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +31,7 @@ class Extract:
     end: int
     kind: Kind
     signal: float
-    momentary: bool
+    momentary: bool  # in the model's view, which lapsing checks against the wording
 
 
 def extract(gate: Gate, turns: Sequence[Turn]) -> list[list[Extract]]:
@@ -58,7 +46,7 @@ def classify(gate: Gate, texts: Sequence[str]) -> list[Extract]:
         if not is_english(text):
             return Extract(text, 0, len(text), Kind.FACT, _MIDDLING_SIGNAL, momentary=False)
         span = gate.describe(text)
-        return Extract(text, 0, len(text), span.kind, span.signal, _is_momentary(span, text))
+        return Extract(text, 0, len(text), span.kind, span.signal, span.momentary > _MOMENTARY)
 
     return in_parallel(whole, texts)
 
@@ -84,11 +72,7 @@ def _stated(passage: str, offset: int, reading: Reading, *, after: int) -> Itera
         worded = standalone(passage, span, reading.subjects)
         if worded and is_english(worded.text):
             start, end = offset + worded.start, offset + worded.end
-            yield Extract(worded.text, start, end, span.kind, span.signal, _is_momentary(span, worded.text))
-
-
-def _is_momentary(span: Span, text: str) -> bool:
-    return span.momentary > _SURE_MOMENTARY and bool(_MOMENT.search(text)) and not _LASTING.search(text)
+            yield Extract(worded.text, start, end, span.kind, span.signal, span.momentary > _MOMENTARY)
 
 
 def _distinct(extracts: Iterator[Extract]) -> list[Extract]:
