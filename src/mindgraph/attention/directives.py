@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from mindgraph.attention.ledger_stance import overrules, stance
+from mindgraph.attention.ledger_stance import Stance, overrules, stance
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.ledger import Directive, Entry, Result
 from mindgraph.model.sight import Sight
@@ -36,7 +36,7 @@ def all_directives(store: Store, *, project: str | None, at: datetime, sight: Si
         seen = [entry for entry in entries if entry.id not in hidden and counts(entry, at)]
         if len(seen) >= TIMES and sight.allows(None, key) and (directive := _directive(key, seen, project)):
             decided = [d for target in (key, *(entry.id for entry in entries)) for d in rulings[target]]
-            directives.append(_as_ruled(directive, decided, hidden, at))
+            directives.append(_as_ruled(directive, decided, hidden | _foreign(seen, project), at))
     directives.sort(key=lambda d: (len(d.entries), d.last_seen, d.id), reverse=True)
     return [replace(directive, superseded_by=_successor(directive, directives)) for directive in directives]
 
@@ -50,8 +50,7 @@ def counts(entry: Entry, at: datetime) -> bool:
 
 
 def _directive(key: str, seen: Sequence[Entry], project: str | None) -> Directive | None:
-    places = Counter(entry.scope for entry in seen)
-    is_general = places[None] > 1 or len(places) >= TIMES
+    places, is_general = {entry.scope for entry in seen}, _is_general(seen)
     if project and not is_general and project not in places:
         return None
     cited = [entry for entry in seen if project is None or entry.scope in (project, None)]
@@ -59,7 +58,7 @@ def _directive(key: str, seen: Sequence[Entry], project: str | None) -> Directiv
     if not cited:
         return None
     quoted = _most_typical(cited)
-    projects = places.keys() - {None}
+    projects = places - {None}
     wins = sum(entry.result is Result.WIN for entry in cited)
     return Directive(
         id=key,
@@ -75,6 +74,19 @@ def _directive(key: str, seen: Sequence[Entry], project: str | None) -> Directiv
     )
 
 
+def _is_general(entries: Sequence[Entry]) -> bool:
+    places = Counter(entry.scope for entry in entries)
+    return places[None] > 1 or len(places) >= TIMES
+
+
+def _foreign(entries: Sequence[Entry], project: str | None) -> set[str]:
+    """Of a pattern that is not general, the entries whose words belong to another project alone."""
+    if project is None or _is_general(entries):
+        return set()
+    own = {stance(entry.lesson).terms for entry in entries if entry.scope in (project, None)}
+    return {entry.id for entry in entries if stance(entry.lesson).terms not in own}
+
+
 def _said_alike_in_several_projects(entries: Sequence[Entry]) -> list[Entry]:
     """Words that were used in one project alone may be that client's business."""
     places = defaultdict(set)
@@ -84,13 +96,13 @@ def _said_alike_in_several_projects(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _most_typical(entries: Sequence[Entry]) -> Entry:
-    """The one whose words the others share most, and of several such the latest."""
+    """The one whose words the others share most, and of several such the latest. Instructions go first."""
     usage = Counter(term for entry in entries for term in stance(entry.lesson).terms)
 
     def typicality(entry: Entry) -> float:
         return sum(usage[term] / len(entries) - 0.5 for term in sorted(stance(entry.lesson).terms))
 
-    return max(reversed(entries), key=lambda entry: round(typicality(entry), 6))
+    return max(reversed(entries), key=lambda e: (not stance(e.lesson).is_account, round(typicality(e), 6)))
 
 
 def _as_ruled(
@@ -105,10 +117,14 @@ def _as_ruled(
     return directive
 
 
+def _stance(directive: Directive) -> Stance:
+    return stance(directive.text, of_mistake=directive.mistakes > directive.wins)
+
+
 def _successor(old: Directive, directives: Sequence[Directive]) -> str | None:
     """The person has changed their mind, if the opposite has since become a directive in the same place."""
     for new in directives:
         is_later = new.last_seen > old.last_seen and new.project == old.project and not new.retired_at
-        if is_later and overrules(stance(new.text), stance(old.text)):
+        if is_later and overrules(_stance(new), _stance(old)):
             return new.id
     return None

@@ -28,7 +28,7 @@ _CONTRACTION = re.compile("|".join(_SPELLED_OUT))
 # Small words that search ignores and that change what is claimed. Words of one group count as the same.
 _TELLING = (
     "was were had did used|will going|might may could maybe|if unless|only|some sometimes|he him his|she her|"
-    "they them their|you your|from|over|under|or"
+    "they them their|you your|from|over|under|or|before|after|first|want wants|need needs"
 )
 _TELLING_GROUPS = [frozenset(group.split()) for group in _TELLING.split("|")]
 

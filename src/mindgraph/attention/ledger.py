@@ -11,15 +11,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from mindgraph.attention.ledger_stance import Stance, are_opposed, stance
+from mindgraph.attention.ledger_stance import Stance, are_opposed, differ_in_one_part, stance
 from mindgraph.distill.wording import words
 from mindgraph.language.embedder import DIMENSIONS
 from mindgraph.language.english import is_english
 from mindgraph.model.ids import content_id
-from mindgraph.model.ledger import Entry
+from mindgraph.model.ledger import Entry, Result
 
 _ALIKE = 0.62
 _TERSE = 2  # with so few terms, likeness is all in the frame: "use pnpm" is close to "use yarn"
+_SHARED = 0.4  # of the shorter one's terms
 _CANDIDATES = 12
 _BLOCK = 256
 
@@ -28,6 +29,16 @@ _BLOCK = 256
 class _Pattern:
     entries: list[Entry] = field(default_factory=list)
     stances: set[Stance] = field(default_factory=set)
+
+    def admits(self, new: Stance) -> bool:
+        if any(are_opposed(new, known) for known in self.stances):
+            return False
+        is_contained = any(known.terms <= new.terms or new.terms <= known.terms for known in self.stances)
+        return is_contained or not any(differ_in_one_part(new, known) for known in self.stances)
+
+
+def stance_of(entry: Entry) -> Stance:
+    return stance(entry.lesson, of_mistake=entry.result is Result.MISTAKE)
 
 
 def group_entries(entries: Sequence[Entry], vectors: Mapping[str, NDArray[np.int8]]) -> dict[str, str]:
@@ -39,19 +50,19 @@ def group_entries(entries: Sequence[Entry], vectors: Mapping[str, NDArray[np.int
     sided: dict[tuple[bool, frozenset[str]], dict[Stance, _Pattern]] = defaultdict(dict)
     patterns: list[_Pattern] = []
     for entry, nearest in zip(ordered, _nearest_before(ordered, vectors), strict=True):
-        own = stance(entry.lesson)
+        own = stance_of(entry)
         # The rules that tell opposites apart know English alone.
         is_understood = bool(own.terms) and is_english(entry.lesson)
         wording = own if is_understood else " ".join(words(entry.lesson)) or entry.lesson
         pattern = named[_identifier(entry.pattern)] if entry.pattern else worded.get(wording)
         if pattern is None and is_understood:
             candidates = [*sided[True, own.wanted].values()]
-            candidates += [patterns[n] for n in nearest if _agree(own, stance(ordered[n].lesson))]
+            candidates += [patterns[n] for n in nearest if _agree(own, stance_of(ordered[n]))]
             # "Don't use npm" goes with "use pnpm, not npm", but that does not go with "use bun, not npm".
             candidates += [
                 p for other, p in sided[False, own.ruled_out].items() if not (own.wanted and other.wanted)
             ]
-            pattern = next((p for p in candidates if not any(are_opposed(own, s) for s in p.stances)), None)
+            pattern = next((p for p in dict.fromkeys(candidates) if p.admits(own)), None)
         pattern = pattern or _Pattern()
         pattern.entries.append(entry)
         pattern.stances.add(own)
@@ -70,9 +81,8 @@ def _identifier(given: str) -> str:
 
 def _agree(a: Stance, b: Stance) -> bool:
     """Given that they are close in meaning."""
-    shared = (a.wanted & b.wanted) | (a.ruled_out & b.ruled_out)
-    shorter = min(a.terms, b.terms, key=len)
-    return shorter <= shared if len(shorter) <= _TERSE else len(shared) >= _TERSE
+    shared, fewest = len(a.terms & b.terms), min(len(a.terms), len(b.terms))
+    return shared == fewest > 0 if fewest <= _TERSE else shared >= max(_TERSE, _SHARED * fewest)
 
 
 def _nearest_before(entries: Sequence[Entry], vectors: Mapping[str, NDArray[np.int8]]) -> Iterator[list[int]]:

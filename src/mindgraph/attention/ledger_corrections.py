@@ -36,25 +36,34 @@ _RULE = _pattern(
       | (?:we\ )? use\b .* \b(?: not | instead | rather\ than )\b
       | [\w.+\#-]+ ,\ not\ [\w.+\#-]+ $"""
 )
-_VERBS = """
-    use run write put keep add call name import return prefer make set pass follow stick leave check ask test
-    commit push format indent spell answer reply respond quote wrap sort store log raise throw install build
-    deploy rebase squash edit update include omit skip mock type prefix cite be give show create read handle
+# These say how things are done. The others give a task, unless they go on to say how or when.
+_MANNERS = "use prefer follow stick indent spell format quote wrap rebase squash cite prefix be keep write"
+_TASKS = """
+    run put add call name import return make set pass leave check ask test commit push answer reply respond
+    sort store log raise throw install build deploy edit update include omit skip mock give show create read
 """
 _INSTRUCTION = _pattern(
-    rf"""(?: {"|".join(_VERBS.split())} | not | no | only
-           | (?:we|i)\ (?:only\ |always\ )?(?:use|prefer|never|don'?t\ use|do\ not\ use)
+    rf"""(?: {"|".join(_MANNERS.split())} | no | only\ use
+           | (?:we|i)\ (?:only\ |always\ )?(?:use|prefer|never\ use|don'?t\ use|do\ not\ use)
            | we(?:'re|\ are)\ (?:on|using) )\b
+       | (?: {"|".join(_TASKS.split())} )\b .* \b(?: before | after | first | when | whenever | every | each
+                                                 | not | instead | rather | with | using | via )\b
        | [\w.+\#-]+ (?:\ [\w.+\#-]+)? ,?\ (?:not|instead\ of)\ \w
-       | .* \b(?: always | never | go(?:es)?\ in | belongs?\ in )\b"""
+       | (?!i\b) .* \b(?: always | never | go(?:es)?\ in | belongs?\ in )\b"""
 )
+_REWORDINGS = [
+    (_pattern(r"^it'?s\ (?=\S+,?\ not\ )"), ""),
+    (_pattern(r"^not\ to\b"), "don't"),
+    (_pattern(r"^(?:this|the|our)\ (?:project|repo|repository|codebase|team)\ uses\b"), "use"),
+    (_pattern(r"^(use\ (?!(?:the|an?)\ )\S+)\ (?:to|for|on)\ (?:\w+\ )?(?:it|that|this|them)$"), r"\1"),
+]
 _TRAILER = _pattern(
     r"""(?: [\s,]+ (?: please | pls | thanks | again | here | instead | remember | ok(?:ay)? | from\ now\ on
                      | (?:like|as)\ i\ (?:said|told\ you) | for\ (?:this|that)
                      | (?:in|for|on)\ this\ (?:repo|repository|project|codebase) ) )+ $"""
 )
-_AFTERTHOUGHT = re.compile(
-    r"[,;]\s+(?=(?:it|that|this|they|because|since)\b)|\s+(?=because\b)", re.IGNORECASE
+_AFTERTHOUGHT = _pattern(
+    r"""[,;]\s+(?=(?:it|that|this|they|we|i|you|since|then)\b) | ,?\s+(?=(?:because|and\ then)\b)"""
 )
 # What points at something in the conversation, or at the moment, means nothing in the next one.
 _OF_THE_MOMENT = _pattern(
@@ -63,11 +72,15 @@ _OF_THE_MOMENT = _pattern(
             | the\ (?:first|second|third|last|next|old|new|original)
             | (?:line|option|step|number)\ \w{1,4} )\b"""
 )
+_REMARK = _pattern(
+    r"""(?:don'?t|do\ not)\ (?:know|see|think|understand|get|care|have|remember|worry|mind|bother)\b
+      | never\ (?:mind|heard|seen|been|had|got|\w{3,}[^e]ed)\b | always\ (?:happy|glad|good|nice|great|an?)\b
+      | keep\ (?:going|trying|looking|working)\b
+      | no\ (?:problem|idea|clue|thanks?|luck|worries|rush|need|errors?|change|difference|way)\b"""
+)
 _VAGUE = stems(
-    "file code change thing stuff way try undo revert continue go ahead keep going leave worry mind bother "
-    "know care think understand get see sure problem idea clue thanks thank good fine right wrong okay ok "
-    "work make run write add put give show read check ask need quite exactly really sorry version rest "
-    "something nothing else back forget question luck worries rush happen happened heard seen tried"
+    "file code change thing stuff way try undo revert continue ahead keep leave fine right wrong "
+    "okay ok work run write add put read check quite exactly sorry version rest something nothing else back"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
@@ -96,16 +109,16 @@ def find_correction(message: str) -> Correction | None:
 def _lesson(sentence: str, *, is_explicit: bool) -> str | None:
     if sentence.rstrip().endswith("?") or len(sentence.split()) > 2 * _MOST_WORDS:
         return None
-    text = " ".join(sentence.split()).rstrip(".!… ")
-    text = re.sub(r"(?i)^it'?s (?=\S+,? not )", "", _POLITENESS.sub("", text, count=1))
-    text = re.sub(r"(?i)^not to\b", "don't", _TRAILER.sub("", _AFTERTHOUGHT.split(text)[0]))
-    if not (_RULE.match(text) or (is_explicit and _INSTRUCTION.match(text))):
+    text = _POLITENESS.sub("", " ".join(sentence.split()).rstrip(".!… "), count=1)
+    text = _AFTERTHOUGHT.split(text)[0]
+    for pattern, replacement in _REWORDINGS:
+        text = pattern.sub(replacement, text)
+    if not (_RULE.match(text) or (is_explicit and _INSTRUCTION.match(text))) or _REMARK.match(text):
         return None
+    text = _TRAILER.sub("", text)
     if len(text.split()) > _MOST_WORDS or _OF_THE_MOMENT.search(text):
         return None
-    if not any(term not in _VAGUE and not term.isdigit() for term in stance(text).terms):
+    if all(term in _VAGUE or term.isdigit() for term in stance(text).terms):
         return None
-    opens_with_plain_word = re.match(
-        rf"(?:{'|'.join(_VERBS.split())}|don|do|never|always|avoid|stop|we|i)\b", text
-    )
-    return (text[0].upper() + text[1:] if opens_with_plain_word else text) + "."
+    is_name = re.match(r"\S+,? (?:not|instead of) ", text) and not text.startswith("do ")  # pnpm, not npm
+    return (text if is_name else text[0].upper() + text[1:]) + "."
