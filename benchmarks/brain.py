@@ -90,7 +90,8 @@ def measure(count):
     view.labels_wanted.connect(lambda ids: view.set_labels({i: f"The words of memory {i}" for i in ids}))
     view.set_scene(scenes[0])
     window.show()
-    run_until(lambda: view.is_at_rest)
+    wall, cpu = run_until(lambda: view.is_at_rest)
+    print(f"  opening, with shaders to compile: longest stall {wall:.0f} ms (CPU {cpu:.0f} ms)")
 
     stalls = []
     for scene in scenes[1:]:

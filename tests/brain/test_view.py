@@ -39,7 +39,7 @@ def land(qtbot, view):
     qtbot.waitUntil(
         lambda: not (view.stage.camera.is_flying or view.stage.effects.is_running), timeout=PATIENCE
     )
-    view.repaint()
+    view.grab()
 
 
 def most_linked(scene):
@@ -182,7 +182,7 @@ def test_forty_projects_have_labels_that_keep_apart_from_every_side(view):
     assert len({project.colour for project in scene.projects}) == 40
     for turn in range(0, 360, 72):
         view.stage.camera.jump(HOME.turned(turn, turn / 8))
-        view.repaint()
+        view.grab()
         assert len(view.overlay.targets) >= 6
         assert_apart(view.overlay.targets)
 

@@ -44,10 +44,11 @@ class Effects(QObject):
         return self._timer.isActive()
 
     def arrive(self, scene: Scene, before: Scene) -> None:
-        was = before.rows_or_missing(scene.ids)
+        was = scene.rows_in(before)
         known = was >= 0
-        start = scene.positions.copy(order="F")
-        start[known] = self.positions[was[known]]
+        start = scene.positions
+        if before.count:
+            start = np.where(known, self.positions.T.take(was, 1), start.T).T
         self._glide_from(start, scene)
         # The first scene after opening is not news, unless it is the first few memories ever.
         if before.count or scene.count <= _MOST_FLARES:

@@ -76,6 +76,9 @@ class Scene:
         self.edge_crosses = self.project[start] != self.project[end]
         self.edge_colours = self._edge_colours()
         self.edge_strength = self._edge_strength()
+        hashes = np.fromiter(map(hash, self.ids), np.int64, self.count)
+        self._by_hash = np.argsort(hashes)
+        self._hashes = hashes[self._by_hash]
         self._order = reply["order"]
         self._rows = {memory: row for row, memory in enumerate(self.ids)}
 
@@ -106,13 +109,15 @@ class Scene:
 
     def rows_of(self, memories: Iterable[str]) -> NDArray[np.intp]:
         """Those that are not in the scene are left out."""
-        rows = self.rows_or_missing(memories)
-        return rows[rows >= 0]
+        return np.array([self._rows[memory] for memory in memories if memory in self._rows], np.intp)
 
-    def rows_or_missing(self, memories: Iterable[str]) -> NDArray[np.intp]:
-        """With -1 for those that are not in the scene."""
-        find = self._rows.get
-        return np.array([find(memory, -1) for memory in memories], np.intp)
+    def rows_in(self, other: "Scene") -> NDArray[np.intp]:
+        """Each memory's row in another scene, or -1. By hashes, to be quick enough for the UI thread."""
+        rows = np.full(self.count, -1)
+        if other.count:
+            places = np.searchsorted(other._hashes, self._hashes).clip(max=other.count - 1)
+            rows[self._by_hash] = np.where(other._hashes[places] == self._hashes, other._by_hash[places], -1)
+        return rows
 
     def _edge_colours(self) -> NDArray[np.float32]:
         typed = np.array([palette.rgb(palette.link_colour(kind)) for kind in self.edge_kinds], "f4").reshape(

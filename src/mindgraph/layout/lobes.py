@@ -60,7 +60,7 @@ def is_inside(points: Floats) -> NDArray[np.bool_]:
 
 def fair_shares(counts: Sequence[int]) -> Floats:
     """A small project gets more than its part, so that it can be seen."""
-    sizes = np.asarray(counts, float) ** 0.75
+    sizes: Floats = np.asarray(counts, float) ** 0.75
     return sizes / float(sizes.sum())
 
 

@@ -1,6 +1,7 @@
 """Project names: outside the brain on leaders that never cross, or on the lobes when it fills the picture."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -21,7 +22,7 @@ _MOST = 16
 _OUTSIDE_FROM = 4.1  # the camera's distance
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Label:
     project: SceneProject
     name: str
@@ -30,9 +31,16 @@ class _Label:
     leader: tuple[QPointF, ...] = ()  # from under the name, by the bend, to the memory
 
     def crosses(self, other: "_Label") -> bool:
+        if not self._reach.intersects(other._reach):
+            return False
         bounded = QLineF.IntersectionType.BoundedIntersection
-        return any(a.intersects(b)[0] == bounded for a in self._lines() for b in other._lines())
+        return any(a.intersects(b)[0] == bounded for a in self._lines for b in other._lines)
 
+    @cached_property
+    def _reach(self) -> QRectF:
+        return self.box.united(drawing.square(self.leader[2], 1))
+
+    @cached_property
     def _lines(self) -> list[QLineF]:
         diagonals = [
             QLineF(self.box.topLeft(), self.box.bottomRight()),
@@ -128,9 +136,8 @@ class ProjectLabels:
                     break
         self._seats = seats
         for label in self._labels:
-            start, bend, anchor = label.leader
-            space.take(drawing.square(anchor, 7))
-            space.take(QRectF(start, bend).normalized().adjusted(0, -1, 0, 1))
+            space.take(drawing.square(label.leader[2], 7))
+            space.take(QRectF(label.leader[0], label.leader[1]).normalized().adjusted(0, -1, 0, 1))
 
     def _anchor(self, sight: Sight, lobe: ShownLobe, middle: Floats) -> QPointF:
         """A bright memory on the lobe's outer side."""
