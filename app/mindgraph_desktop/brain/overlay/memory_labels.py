@@ -16,6 +16,7 @@ from mindgraph_desktop.brain.sight import Sight
 
 _KIND = Type(11, 600)
 _CANDIDATES, _TOP_HITS, _FEW_MEMORIES = 36, 5, 80
+_NEAR = 1  # the distance within which linked memories get cards
 _LINK_STEPS = np.linspace(0, 1, 48)[:, None]
 
 
@@ -26,6 +27,11 @@ class _Arrow:
     end: QPointF  # the other memory, or where the link leaves the picture
     leaves: bool
     pill: QRectF | None = None
+
+
+def drawn_links(display: Display, sight: Sight) -> list[Link]:
+    """From afar, only the typed ones."""
+    return [link for link in display.links if sight.focus < _NEAR or link.kind != "related"]
 
 
 class MemoryLabels:
@@ -109,9 +115,9 @@ class MemoryLabels:
         return 19 + 12 * self._inside
 
     def _arrange_selection(self, row: int) -> None:
-        centre, space, is_near = self._centre(row), self._space, self._sight.lens.pose.distance < 1
+        centre, space, is_near = self._centre(row), self._space, self._sight.focus < _NEAR
         space.take(drawing.square(centre, self._halo))
-        links = [link for link in self._display.links if is_near or link.kind != "related"]
+        links = drawn_links(self._display, self._sight)
         self._arrows = [found for link in links if (found := self._arrow(row, link))]
         lines = Space(self._sight.lens.width, self._sight.lens.height)
         for arrow in self._arrows:

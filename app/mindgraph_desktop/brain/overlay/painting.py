@@ -10,7 +10,7 @@ from mindgraph_desktop.brain import palette
 from mindgraph_desktop.brain.lens import Floats, Lens
 from mindgraph_desktop.brain.overlay import furniture
 from mindgraph_desktop.brain.overlay.drawing import Space, Target
-from mindgraph_desktop.brain.overlay.memory_labels import MemoryLabels
+from mindgraph_desktop.brain.overlay.memory_labels import MemoryLabels, drawn_links
 from mindgraph_desktop.brain.overlay.project_labels import ProjectLabels
 from mindgraph_desktop.brain.scene import SceneProject
 from mindgraph_desktop.brain.sight import Sight
@@ -82,7 +82,8 @@ class Overlay(QObject):
                     painter, lens, self._portrait_of(sight.appearance.tint), colour, space
                 )
         if lens.pose.distance < _OVERVIEW_FROM or lens.pose.is_inside:
-            furniture.link_legend(painter, lens, {link.kind for link in self._stage.display.links}, space)
+            kinds = {link.kind for link in drawn_links(self._stage.display, sight)}
+            furniture.link_legend(painter, lens, kinds, space)
         else:
             furniture.heat_legend(painter, lens, bool(sight.appearance.is_ghost.any()), space)
         return targets

@@ -108,6 +108,7 @@ class ProjectLabels:
         # A seat is a row on the left (-1) or the right (1).
         sides, levels = np.repeat([-1, 1], len(levels)), np.tile(levels, 2)
         room = np.where(sides < 0, edges, lens.width - edges) - _MARGIN - _CLEARANCE
+        longest = 0.5 * float(np.ptp(x))  # a leader across the brain misleads more than it helps
         seats: dict[str, int] = {}
         for lobe in lobes:
             project = sight.scene.projects[lobe.project]
@@ -129,7 +130,11 @@ class ProjectLabels:
                 box = QRectF(end - width * (side > 0), level - 23, width, 44)
                 bend = side * min(side * anchor.x() + _SLANT * float(rise[seat]), side * end - width - 6)
                 label = _Label(project, name, count, box, (QPointF(end, level), QPointF(bend, level), anchor))
-                if cost[seat] < 520 and space.is_free(box, 1) and not any(map(label.crosses, self._labels)):
+                if (
+                    cost[seat] < longest
+                    and space.is_free(box, 1)
+                    and not any(map(label.crosses, self._labels))
+                ):
                     self._labels.append(label)
                     seats[project.id] = seat
                     space.take(box)
