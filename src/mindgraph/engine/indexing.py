@@ -5,21 +5,22 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from mindgraph.engine.change import Change
 from mindgraph.engine.writer import Writer
 from mindgraph.model.errors import StoppingError
 from mindgraph.model.memories import Ending, Memory
 from mindgraph.search.entries import Entry
+from mindgraph.search.index import Context, Hit, Index, Query
+from mindgraph.search.tables import load_lancedb
 from mindgraph.store import Store
 from mindgraph.store.messages import StoredMessage
 
-if TYPE_CHECKING:
-    from mindgraph.search.index import Index
-
 _MEMORIES_AT_ONCE = 20_000
 _MESSAGES_AT_ONCE = 2_000
+_MESSAGES_WORTH_WAITING_FOR = 20_000  # about three seconds' work
+_FIRST_QUESTION_SECONDS = 2.0
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -35,49 +36,61 @@ class Indexer:
     def __init__(self, store: Store, writer: Writer) -> None:
         self._store = store
         self._writer = writer
-        self._index: Index | None = None
-        self._with_memories: Future[Index] = Future()
-        self._with_messages: Future[Index] = Future()
+        self._index = Index()
+        self._index.hold_tables(True)
+        self._can_answer: Future[None] = Future()
+        self._is_full: Future[None] = Future()
+        self._has_answered = threading.Event()
         writer.observe(self._follow)
 
     def start(self) -> None:
         threading.Thread(target=self._fill, name="index", daemon=True).start()
 
-    def with_memories(self) -> "Index":
-        return self._with_memories.result()
+    def search(self, query: Query, context: Context) -> tuple[list[Hit], bool]:
+        """The hits, and whether all that was asked for was searched.
 
-    def has_messages(self, patience: float | None) -> bool:
-        """Wait for the messages, which are filled in after the memories, the newest first."""
+        After a start, a long history's messages follow its memories, the newest first.
+        """
+        self._can_answer.result()
+        if query.scope == "messages":
+            self._is_full.result()
+        is_whole = query.scope == "memories" or self._is_full.done()
         try:
-            self._with_messages.result(patience)
-        except TimeoutError:
-            return False
-        return True
+            return self._index.search(query, context), is_whole
+        finally:
+            self._has_answered.set()
 
     def _fill(self) -> None:
         try:
-            from mindgraph.search.index import Index  # LanceDB takes a second to import
-
-            index = Index()
-            self._writer.between_writes(lambda: setattr(self, "_index", index))
             self._in_turns(self._store.memories.ids(), _MEMORIES_AT_ONCE, self._load_memories)
-            self._with_memories.set_result(index)
-            self._in_turns(self._store.messages.ids(), _MESSAGES_AT_ONCE, self._load_messages)
-            self._with_messages.set_result(index)
+            messages = self._store.messages.ids()
+            if len(messages) <= _MESSAGES_WORTH_WAITING_FOR:
+                self._in_turns(messages, _MESSAGES_AT_ONCE, self._load_messages)
+                self._is_full.set_result(None)
+            self._can_answer.set_result(None)
+            self._build_tables()
+            if not self._is_full.done():
+                self._in_turns(messages, _MESSAGES_AT_ONCE, self._load_messages)
+                self._is_full.set_result(None)
         except Exception as error:
             if not isinstance(error, StoppingError):
                 _log.exception("The index could not be filled")
-            for future in (self._with_memories, self._with_messages):
+            for future in (self._can_answer, self._is_full):
                 if not future.done():
                     future.set_exception(error)
+
+    def _build_tables(self) -> None:
+        """Importing LanceDB would hold up the question that the owner was started for, so that goes first."""
+        if self._store.memories.count() + self._store.messages.count():
+            self._has_answered.wait(_FIRST_QUESTION_SECONDS)
+            load_lancedb()
+        self._writer.between_writes(partial(self._index.hold_tables, False))
 
     def _in_turns(self, ids: Sequence[str], size: int, load: Callable[[Sequence[str]], None]) -> None:
         for some in chunks(ids, size):
             self._writer.between_writes(partial(load, some))
 
     def _follow(self, change: Change) -> None:
-        if self._index is None:
-            return  # the fill has yet to read the store
         if change.vectors_discarded:
             self._index.clear_vectors()
         if change.gone_memories:
@@ -99,7 +112,7 @@ class Indexer:
         self._put_message_vectors(ids)
 
     def _put_memories(self, memories: Sequence[Memory]) -> None:
-        if not (memories and self._index):
+        if not memories:
             return
         ids = [memory.id for memory in memories]
         origins = self._store.memories.origins(ids)
@@ -127,13 +140,13 @@ class Indexer:
         self._index.put_vectors("memory", self._store.statement_vectors.get(ids))
 
     def _put_memory_vectors(self, statements: Collection[str]) -> None:
-        if statements and self._index:
+        if statements:
             # A memory is found by the vector of its first statement, whose id it bears.
             memories = set(self._store.memories.holding(statements).values()).intersection(statements)
             self._index.put_vectors("memory", self._store.statement_vectors.get(memories))
 
     def _put_messages(self, messages: Sequence[StoredMessage]) -> None:
-        if not (messages and self._index):
+        if not messages:
             return
         conversations = self._store.conversations.get({stored.message.conversation for stored in messages})
         entries = []
@@ -158,5 +171,5 @@ class Indexer:
         self._index.put(entries)
 
     def _put_message_vectors(self, ids: Collection[str]) -> None:
-        if ids and self._index:
+        if ids:
             self._index.put_vectors("message", self._store.message_vectors.get(ids))

@@ -56,6 +56,14 @@ class Index:
             for shelf in self._shelves.values():
                 shelf.vectors = Vectors()
 
+    def hold_tables(self, held: bool) -> None:
+        """While held, no table is built and a search scores every passage: slower, but ready sooner."""
+        with self._writing:
+            for shelf in self._shelves.values():
+                for tables in (shelf.keywords.tables, shelf.vectors.tables):
+                    tables.is_held = held
+                    tables.add(np.empty(0, np.int32))
+
     def remove(self, type: EntryType, ids: Iterable[str]) -> None:
         with self._writing:
             self._shelves[type].remove(ids)

@@ -57,6 +57,7 @@ class Segments:
         self._alive = alive
         self._largest = largest
         self._lock = threading.Lock()
+        self.is_held = False  # while it is, everything waits
         self._merging = False
         self._last_built = 0.0
         self.state: tuple[tuple[Segment, ...], Numbers] = ((), np.empty(0, np.int32))  # built, waiting
@@ -65,7 +66,7 @@ class Segments:
         """For the one writer."""
         waiting = np.concatenate([self.state[1], passages], dtype=np.int32)
         built = []
-        if len(waiting) > _MOST_WAITING:
+        if len(waiting) > _MOST_WAITING and not self.is_held:
             built, waiting = [Segment(self._build(waiting), waiting)], waiting[:0]
             self._last_built = time.monotonic()
             if len(built[0].passages) > _BULK:
@@ -140,11 +141,15 @@ def code_table(codes: NDArray[np.uint8]) -> Any:
     return _table(pa.table({"code": pa.FixedSizeListArray.from_arrays(flat, codes.shape[1])}))
 
 
-def _table(data: pa.Table) -> Any:
+def load_lancedb() -> Any:
     os.environ.setdefault("LANCE_DEFAULT_BATCH_SIZE", "32768")  # halves the time of a scan
-    import lancedb  # slow to import, and a new profile has no need of it yet
+    import lancedb  # takes two seconds, and a new profile has no need of it yet
 
-    return lancedb.connect("memory://").create_table("passages", data)
+    return lancedb
+
+
+def _table(data: pa.Table) -> Any:
+    return load_lancedb().connect("memory://").create_table("passages", data)
 
 
 def _tokens(terms: Numbers) -> NDArray[np.uint8]:

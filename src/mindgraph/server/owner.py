@@ -1,5 +1,6 @@
 """Becoming a profile's owner. Light to import: the lock and the port are taken before anything heavy."""
 
+import gc
 import logging
 import os
 import secrets
@@ -60,6 +61,10 @@ def _serve(
     exits_when_idle: bool,
     on_ready: Callable[[Address, str | None], None],
 ) -> None:
+    # Filling the index makes millions of objects that stay, and by default each few hundred start a search
+    # for cycles. BLAS threads would spin beside the models' own.
+    gc.set_threshold(100_000, 20, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from mindgraph.vault.profiles import unlock
 
     unlocked = unlock(profile)

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable
 
 import uvicorn
-from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from mindgraph.client.address import Address
@@ -15,8 +16,8 @@ from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import load_operations
 from mindgraph.model.requests import REQUEST_HEADER
 from mindgraph.server.calls import Calls
+from mindgraph.server.endpoint import Endpoint
 from mindgraph.server.guard import Guard
-from mindgraph.server.tools import mcp_server
 
 _IDLE_SECONDS = 15 * 60
 # An agent that speaks HTTP cannot start the owner again, and gives no sign of being open but its calls.
@@ -30,13 +31,7 @@ class Serving:
         self._patience = _IDLE_SECONDS if exits_when_idle else float("inf")
         load_operations()
         self._calls = Calls(engine, self._stop)
-        self._app = mcp_server(engine).streamable_http_app(
-            stateless_http=True,  # a client's session then survives a restart
-            json_response=True,
-            # The guard does this, for every route.
-            transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
-        )
-        self._app.router.routes.extend(self._calls.routes)
+        self._app = Starlette(routes=[Route("/mcp", Endpoint(engine)), *self._calls.routes])
         self._guard = Guard(self._route, address)
         config = uvicorn.Config(
             self._guard,

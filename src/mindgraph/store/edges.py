@@ -37,7 +37,8 @@ class Edges(Table):
     def link(self, edges: Sequence[Edge]) -> None:
         self._db.run_with(
             [{"start_id": edge.start, "end_id": edge.end, "kind": edge.kind} for edge in edges],
-            "INSERT INTO links BY NAME SELECT DISTINCT * FROM batch ANTI JOIN links USING (start_id, end_id, kind)",
+            "INSERT INTO links BY NAME SELECT DISTINCT * FROM batch "
+            "ANTI JOIN links USING (start_id, end_id, kind)",
         )
 
     def all(self) -> list[Edge]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal
 
+from mindgraph.attention.entities import linked_by_entity
 from mindgraph.distill.projects import find_project, find_workspace
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.arguments import Limit, Name, Text, Time, Until, existing_project
@@ -16,7 +17,6 @@ from mindgraph.model.times import now
 from mindgraph.search.queries import Context, Hit, Query
 from mindgraph.store import Store
 
-_MESSAGE_PATIENCE = 2.0  # seconds; after a start, a long history's messages follow its memories
 _SPARE_HITS = 5  # to stand in for outdated messages
 
 
@@ -77,16 +77,17 @@ def search(engine: Engine, query: Query) -> tuple[list[Hit], list[str]]:
             return {key: memory.text for key, memory in store.memories.get(ids).items()}
         return {key: stored.message.text for key, stored in store.messages.get(ids).items()}
 
+    def linked(ids: Sequence[str]) -> Mapping[str, Sequence[str]]:
+        near, sharing = store.edges.nearest(ids), linked_by_entity(store, ids)
+        return {key: near.get(key, []) + sharing.get(key, []) for key in ids}
+
     embedder = models.embedder.get()
-    context = Context(
-        embedder, models.reranker.get() if embedder and query.rerank else None, texts, store.edges.nearest
-    )
-    index = engine.indexer.with_memories()
+    context = Context(embedder, models.reranker.get() if embedder and query.rerank else None, texts, linked)
+    hits, is_whole = engine.indexer.search(query, context)
     warnings = [] if embedder else [f"searched by keyword only: {models.embedder.problem}"]
-    patience = {"memories": 0, "all": _MESSAGE_PATIENCE, "messages": None}[query.scope]
-    if not engine.indexer.has_messages(patience) and query.scope == "all":
+    if not is_whole:
         warnings.append("MindGraph has just started, and older messages are still being loaded")
-    return index.search(query, context), warnings
+    return hits, warnings
 
 
 def _boosted(store: Store, caller: Caller, project: str) -> str | None:

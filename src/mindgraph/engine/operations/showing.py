@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from mindgraph.attention.entities import entities_of
 from mindgraph.engine.arguments import Id, Limit, Name, Text, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
@@ -55,6 +56,10 @@ def _memory(store: Store, records: Records, memory: Memory) -> Json:
     others = records.memories_by_id({end for edge in edges for end in (edge.start, edge.end)})
     cited = store.messages.get(memory.sources[-_MOST_SOURCES:]).values()
     return records.memory(memory.id) | {
+        "entities": [
+            {"name": entity.name, "kind": entity.kind}
+            for entity in entities_of(store, [memory.id]).get(memory.id, [])
+        ],
         "history": records.memories(_history(store, memory)),
         "links": [
             {"kind": edge.kind, "outgoing": edge.start == memory.id, "memory": other}
