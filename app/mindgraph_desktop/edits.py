@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from mindgraph_desktop.look.dialogs import Prompt, choice_field, line_field, text_field
+from mindgraph_desktop.look.dialogs import Options, Prompt, choice_field, line_field, text_field
 from mindgraph_desktop.look.widgets import Act
 from mindgraph_desktop.runner import Failed, Json, Then, Work, call
 from mindgraph_desktop.state import State
@@ -10,6 +10,11 @@ from mindgraph_desktop.views.notices import Notice, Notices
 from mindgraph_desktop.wording import GENERAL, amounts
 
 _NOTICE_SECONDS = 8
+_VISIBILITIES = {
+    "shared": "Every agent that you have connected.",
+    "walled": "Only agents that work in its project's folders.",
+    "private": "No agent at all.",
+}
 
 
 class Edits:
@@ -62,6 +67,28 @@ class Edits:
             self._undoable("Moved"),
         )
 
+    def edit_directive(self, directive: Json) -> None:
+        text = text_field("The directive", directive["text"])
+        Prompt(self._window, "Edit directive", "Your wording stays as more lessons come.", "Save", text).ask(
+            self._runner,
+            lambda: call("edit_directive", id=directive["id"], text=text.toPlainText()),
+            self._undoable("Edited"),
+        )
+
+    def restrict(self, subject: str, target: str, parent: QWidget | None = None) -> None:
+        """`target` is a project's name, or an id."""
+
+        def ask(standing: Json) -> None:
+            level = Options(_VISIBILITIES, standing["visibility"])
+            Prompt(
+                parent or self._window, f"Who may see this {subject}?", "You always do.", "Save", level
+            ).ask(self._runner, lambda: call("visibility", target=target, level=level.chosen), tell)
+
+        def tell(standing: Json) -> None:
+            self._tell(f"It is {standing['visibility']} now", ("Undo", self.undo), standing["note"] or "")
+
+        self._runner.run(call("visibility", target=target), ask)
+
     def rename_project(self, project: str) -> None:
         name = line_field("The project's name", project)
         Prompt(self._window, "Rename project", "Agents can go on using the old name.", "Rename", name).ask(
@@ -103,8 +130,8 @@ class Edits:
     def _undoable(self, outcome: str) -> Then:
         return lambda _: self._tell(outcome, ("Undo", self.undo))
 
-    def _tell(self, outcome: str, action: tuple[str, Act] | None = None) -> None:
-        self._notices.show("edit", Notice("good", outcome, action=action, seconds=_NOTICE_SECONDS))
+    def _tell(self, outcome: str, action: tuple[str, Act] | None = None, detail: str = "") -> None:
+        self._notices.show("edit", Notice("good", outcome, detail, action, seconds=_NOTICE_SECONDS))
         self._state.refresh()
 
 

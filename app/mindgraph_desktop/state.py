@@ -37,6 +37,7 @@ class State(QObject):
     project_wanted = Signal(str)
     reading_wanted = Signal(str, str)  # a conversation, and a message of it or ""
     settings_wanted = Signal(str)  # a section's title
+    search_wanted = Signal(str)
     profile_wanted = Signal(object)
 
     def __init__(self, profile: Profile, parent: QObject) -> None:
@@ -44,6 +45,7 @@ class State(QObject):
         self.profile = profile
         self.runner = Runner(profile, self)
         self.status: Json = {}  # empty until the owner has answered
+        self.restricted: dict[str, str] = {}  # walled or private, by id
         self.scene = Scene.empty()
         self.selected: str | None = None
         self.record: Json | None = None  # the selection's, a moment after it
@@ -70,6 +72,11 @@ class State(QObject):
     @property
     def is_busy(self) -> bool:
         return bool(self.status) and bool(self.status["imports"] or any(self.status["pending"].values()))
+
+    @property
+    def filtered_project(self) -> str | None:
+        """Its name. Having no project is not something that the owner filters by."""
+        return self.project_name(self.filter.project) if self.filter.project else None
 
     def project_name(self, project: str | None) -> str | None:
         return next((p.name for p in self.scene.projects if p.id == project), None)
@@ -111,7 +118,7 @@ class State(QObject):
     def refresh(self) -> None:
         self._refresh.stop()
         self._asked_at = time.monotonic()
-        self._status.ask(call("status"))
+        self._status.ask(lambda client: client.call("status") | client.call("restrictions"))
         self._scene.ask(lambda client: Scene.from_reply(client.call("graph")))
         if self.selected:
             self._record.ask(call("show", id=self.selected))
@@ -122,6 +129,8 @@ class State(QObject):
             self.refresh()
         elif event["type"] in ("changed", "watching"):
             self._refresh_soon()
+        elif event["type"] == "agents":
+            self.changed.emit()
 
     def _refresh_soon(self) -> None:
         if not self._refresh.isActive():
@@ -130,6 +139,7 @@ class State(QObject):
 
     def _take_status(self, status: Json) -> None:
         self.status = status
+        self.restricted = {one["id"]: one["visibility"] for one in status["restricted"]}
         self.status_changed.emit()
         if self.is_busy and not status["warnings"]:  # the background's last steps send no event
             self._refresh_soon()

@@ -26,7 +26,7 @@ class Window(QMainWindow):
     def __init__(self, profile: Profile) -> None:
         super().__init__()
         self.setWindowTitle("MindGraph" if profile.name == DEFAULT_PROFILE else f"MindGraph ({profile.name})")
-        self.setMinimumSize(1000, 620)
+        self.setMinimumSize(1024, 620)
         self.setAcceptDrops(True)
         self.state = State(profile, self)
         self.workspace = Workspace(self, self.state)

@@ -22,12 +22,16 @@ _SOURCES = {
 
 
 def source_name(source: str) -> str:
-    return _SOURCES.get(source) or source.replace("-", " ").capitalize()
+    return _SOURCES.get(source) or source[:1].upper() + source[1:].replace("-", " ")
 
 
 def count(number: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")
 
 
 def amounts(counts: Json) -> str:

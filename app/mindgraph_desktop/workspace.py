@@ -9,11 +9,14 @@ from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.importing import Importing
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.widgets import column, frame, row, rule
+from mindgraph_desktop.pages.agents.page import AgentsPage
 from mindgraph_desktop.pages.brain import BrainPage
 from mindgraph_desktop.pages.chats import ChatsPage
+from mindgraph_desktop.pages.dream import DreamPage
 from mindgraph_desktop.pages.memory_list import ListPage
 from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.pages.review import ReviewPage
+from mindgraph_desktop.pages.topics import TopicsPage
 from mindgraph_desktop.pages.welcome import Welcome
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.inspector import Inspector
@@ -41,13 +44,16 @@ class Workspace(QFrame):
         self.sidebar = Sidebar(state, self.edits, self.importing)
         self.results = Results(state, self.top_bar.search)
         self.welcome = Welcome(state, self.importing)
-        self.inspector = Inspector(state, self.edits)
         self.timeline = Timeline(state)
         self.brain = BrainPage(state, self.notices) if opengl_available() else None
+        self.inspector = Inspector(state, self.edits, can_fly=self.brain is not None)
         self.memories = ListPage(state)
         self.chats = ChatsPage(state, self.edits)
         self.review = ReviewPage(state, self.edits)
-        pages = (self.brain, self.memories, self.chats, self.review)
+        self.topics = TopicsPage(state)
+        self.agents = AgentsPage(state, self.edits)
+        self.dream = DreamPage(state, self.edits)
+        pages = (self.brain, self.memories, self.chats, self.topics, self.agents, self.review, self.dream)
         self.pages: list[Page] = [page for page in pages if page]
         self.waiting = Waiting(state.runner)
         self._is_lost = False
@@ -85,7 +91,9 @@ class Workspace(QFrame):
             self.page.setFocus()
 
     def _lay_out(self) -> None:
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = QTabBar(
+            drawBase=False, expanding=False, usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight
+        )
         self.tabs.setAccessibleName("Pages")
         self.tabs.setFont(theme.font(13, theme.MEDIUM))
         for page in self.pages:
@@ -119,6 +127,8 @@ class Workspace(QFrame):
         self.tabs.tabBarClicked.connect(lambda index: index >= 0 and self.open_page(self.pages[index]))
         self.chats.reading_ended.connect(self._end_reading)
         state.reading_wanted.connect(self._read)
+        state.search_wanted.connect(self.top_bar.search.setText)
+        self.agents.turned.connect(self._arrange)
         state.flight_wanted.connect(self._follow_flight)
         state.project_wanted.connect(self._show_project)
         state.runner.lost.connect(lambda: self._set_lost(True))
@@ -173,7 +183,7 @@ class Workspace(QFrame):
             self.open_page(self._before_reading or self.chats)
 
     def _follow_flight(self) -> None:
-        if self.brain and self.page is not self.memories:
+        if self.brain:
             self.tabs.setCurrentIndex(self.pages.index(self.brain))
 
     def _show_project(self, project: str) -> None:

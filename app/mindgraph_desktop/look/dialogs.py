@@ -1,12 +1,21 @@
 """Small dialogs. None runs an event loop of its own, and a failure appears in the one that caused it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QDir, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QDir, QRectF, Qt
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QWidget,
+)
 
 from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.icons import draw_icon
 from mindgraph_desktop.look.text import Label, ProblemLabel
 from mindgraph_desktop.look.widgets import button, column, row
 from mindgraph_desktop.runner import Runner, Then, Work
@@ -70,6 +79,36 @@ class Prompt(QDialog):
         self.setFixedHeight(self.heightForWidth(_WIDTH))
 
 
+class _Choice(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            draw_icon(painter, "down", theme.SOFT, QRectF(self.width() - 26, self.height() / 2 - 8, 16, 16))
+
+
+class Options(QWidget):
+    """One of a few, each with a line that explains it."""
+
+    def __init__(self, explanations: Mapping[str, str], current: str) -> None:
+        super().__init__()
+        self._buttons = {name: QRadioButton(name.capitalize()) for name in explanations}
+        self.setLayout(
+            column(
+                *(
+                    column(self._buttons[name], row(26, Label(explanation, 12, theme.FAINT), gap=0), gap=0)
+                    for name, explanation in explanations.items()
+                ),
+                gap=12,
+            )
+        )
+        self._buttons[current].setChecked(True)
+        self.setFocusProxy(self._buttons[current])
+
+    @property
+    def chosen(self) -> str:
+        return next(name for name, option in self._buttons.items() if option.isChecked())
+
+
 def line_field(name: str, text: str = "") -> QLineEdit:
     field = QLineEdit(text)
     field.setAccessibleName(name)
@@ -90,7 +129,7 @@ def text_field(name: str, text: str = "") -> QPlainTextEdit:
 def choice_field(
     name: str, choices: Sequence[str], current: str = "", *, editable: bool = False
 ) -> QComboBox:
-    field = QComboBox()
+    field = _Choice()
     field.setAccessibleName(name)
     field.setEditable(editable)
     field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

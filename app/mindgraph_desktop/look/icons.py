@@ -21,7 +21,7 @@ _SHAPES = {
     "close": '<path d="m4 4 8 8m0-8-8 8"/>',
     "back": '<path d="M13 8H3m4-4L3 8l4 4"/>',
     "check": '<path d="m3 8.5 3.2 3.2L13 4.5"/>',
-    "plus": '<path d="M8 3v10M3 8h10"/>',
+    "down": '<path d="m4.5 6.5 3.5 3.5 3.5-3.5"/>',
     "warning": '<path d="M8 2.2 14.3 13.5H1.7ZM8 6.5v3m0 2v.1"/>',
     "info": '<circle cx="8" cy="8" r="6.2"/><path d="M8 7.5V11m0-6v.1"/>',
     "busy": '<circle cx="8" cy="8" r="5.5" opacity=".25"/><path d="M8 2.5A5.5 5.5 0 1 1 2.5 8"/>',

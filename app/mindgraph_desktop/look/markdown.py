@@ -29,13 +29,13 @@ _OPENED_SCHEMES = ("http", "https")
 
 
 class Prose(QTextBrowser):
-    def __init__(self, text: str, *, markdown: bool = True) -> None:
+    def __init__(self, text: str, *, markdown: bool = True, size: int = 14) -> None:
         super().__init__()
         self.setOpenLinks(False)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFont(theme.font(14))
+        self.setFont(theme.font(size))
         self.anchorClicked.connect(_open_link)
         document = self.document()
         document.setUndoRedoEnabled(False)

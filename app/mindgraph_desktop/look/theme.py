@@ -51,10 +51,17 @@ QPushButton#round {{ border-radius: 19px; padding: 0; min-height: 36px; }}
 QPushButton::menu-indicator {{ width: 0; image: none; }}
 QLineEdit, QPlainTextEdit {{ background: {CARD}; border: 1px solid {EDGE}; border-radius: 9px;
     padding: 7px 8px; color: {TEXT}; placeholder-text-color: {FAINT}; }}
-QLineEdit:focus, QPlainTextEdit:focus {{ border-color: #4A6592; }}
-QComboBox {{ min-height: 30px; padding-left: 8px; combobox-popup: 0; }}
+QLineEdit:focus, QPlainTextEdit:focus, QComboBox:focus {{ border-color: #4A6592; }}
+QComboBox {{ background: {CARD}; border: 1px solid {EDGE}; border-radius: 9px; min-height: 34px;
+    padding-left: 11px; combobox-popup: 0; }}
+QComboBox::drop-down {{ border: 0; width: 32px; }}
+QComboBox QAbstractItemView {{ background: {CARD}; border: 1px solid {EDGE}; padding: 4px; outline: 0; }}
+QRadioButton {{ spacing: 10px; outline: 0; }}
+QRadioButton:focus {{ color: {LINK}; }}
+QRadioButton::indicator {{ width: 14px; height: 14px; border: 1px solid {FAINT}; border-radius: 8px; }}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {LINK}; }}
 QTabBar {{ outline: 0; }}
-QTabBar::tab {{ background: transparent; color: {FAINT}; padding: 11px 1px 9px; margin: 0 8px;
+QTabBar::tab {{ background: transparent; color: {FAINT}; padding: 11px 0 9px; margin: 0 8px;
     border-bottom: 2px solid transparent; }}
 QTabBar::tab:hover {{ color: {SOFT}; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-color: {TEXT}; }}

@@ -59,9 +59,8 @@ class ChatsPage(Page):
         if self.is_reading:
             self.reader.refresh()
             return
-        chosen = self.state.filter
-        project = self.state.project_name(chosen.project) if chosen.project else None
-        self._lane.ask(call("conversations", project=project, source=chosen.source, limit=_MOST_CHATS))
+        project, source = self.state.filtered_project, self.state.filter.source
+        self._lane.ask(call("conversations", project=project, source=source, limit=_MOST_CHATS))
 
     def _take(self, reply: Json) -> None:
         only_general = self.state.filter.project == ""

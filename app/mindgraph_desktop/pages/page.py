@@ -1,6 +1,6 @@
 """What the pages have in common."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
@@ -15,6 +15,8 @@ MARGINS = (28, 26, 28, 28)
 
 class Page(QFrame):
     """Asks the owner only while it is in view."""
+
+    turned = Signal()  # to another of its parts
 
     title = ""
     follows_time = False  # whether the time slider is shown below it

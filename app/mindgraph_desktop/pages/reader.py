@@ -155,4 +155,5 @@ class Reader(QFrame):
 
     def _fill_more(self, menu: QMenu) -> None:
         add_item(menu, "Move to a project…", lambda: self._edits.move(self._chat))
+        add_item(menu, "Who may see it…", lambda: self._edits.restrict("chat", self._id))
         add_item(menu, "Remove…", lambda: self._edits.remove("this chat", conversation=self._id))

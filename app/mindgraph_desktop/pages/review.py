@@ -18,9 +18,9 @@ from mindgraph_desktop.wording import GENERAL, day, dotted, source_name
 
 # By what is kept: the key, the button and the outcome.
 _CHOICES = {
-    "new": ("N", "Newer is true", "Replaced the older memory"),
-    "old": ("O", "Older is true", "Kept the older memory"),
-    "both": ("B", "Both are true", "Kept both"),
+    "old": ("O", "The older", "Kept the older memory"),
+    "new": ("N", "The newer", "Replaced the older memory"),
+    "both": ("B", "Both", "Kept both"),
 }
 _SKIP = "S"
 _MOST_CHANGES = 100

@@ -1,7 +1,9 @@
-"""A page, or a section of the settings, that shows one answer of the owner."""
+"""A page, or a section of the settings, that shows one answer of the owner's."""
 
 from collections.abc import Sequence
 from typing import Any
+
+from PySide6.QtWidgets import QPushButton
 
 from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.look.text import ProblemLabel
@@ -12,7 +14,7 @@ from mindgraph_desktop.state import State
 
 
 class Sheet(Page):
-    """Built from one answer of the owner's, and again whenever that answer changes."""
+    """Built again only when the answer changes, so that the keyboard keeps its place."""
 
     def __init__(self, state: State, edits: Edits) -> None:
         super().__init__(state)
@@ -32,18 +34,31 @@ class Sheet(Page):
     def refresh(self) -> None:
         self._lane.ask(self.question())
 
-    def write(self, work: Work, *, in_order: bool = True) -> None:
-        """Slow work goes out of order, so that other changes need not wait for it."""
+    def write(self, work: Work) -> None:
         self._problem.report()
-        runner = self.state.runner
-        (runner.write if in_order else runner.run)(work, lambda _: self.state.refresh(), self._fail)
+        self.state.runner.write(work, lambda _: self.state.refresh(), self._fail)
+
+    def change(self, work: Work, outcome: str) -> None:
+        """A step that can be undone."""
+        self._problem.report()
+        self.edits.apply(work, outcome, self._fail)
+
+    def work_at(self, control: QPushButton, doing: str, work: Work) -> None:
+        """For slow work: its button says so, and other changes do not wait for it."""
+        self._problem.report()
+        control.setText(doing)
+        control.setEnabled(False)
+        self.state.runner.run(work, lambda _: self._rebuild(), self._fail)
 
     def _fail(self, problem: str) -> None:
         self._problem.report(problem)
-        self._answer = None  # a switch that was flipped in vain goes back
+        self._rebuild()  # a switch that was flipped in vain goes back
+
+    def _rebuild(self) -> None:
+        self._answer = None
         self.refresh()
 
     def _take(self, answer: Any) -> None:
-        if answer != self._answer:
-            self._answer = answer
+        if (answer, self.state.filter) != self._answer:
+            self._answer = answer, self.state.filter
             self._body.fill(*self.parts(answer), gap=10)

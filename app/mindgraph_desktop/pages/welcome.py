@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QFrame
 
 from mindgraph_desktop.importing import Importing
 from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.icons import Glyph
 from mindgraph_desktop.look.text import Label, ProblemLabel, heading
 from mindgraph_desktop.look.widgets import Part, Scroller, button, column, row
 from mindgraph_desktop.pages.page import Page
-from mindgraph_desktop.runner import Json, Lane, Work, call
+from mindgraph_desktop.runner import Json, Lane, Work
 from mindgraph_desktop.state import State
-from mindgraph_desktop.views.tools import entries, entry, tool_entries
+from mindgraph_desktop.views.tools import tool_entries
 
 _PROMISE = (
     "MindGraph reads your chats with AI tools, keeps what is worth remembering, and hands it to your "
@@ -50,7 +51,7 @@ class Welcome(Page):
         super().__init__(state)
         self.setObjectName("panel")
         self._importing = importing
-        self._tools: list[Json] = []
+        self._found: tuple[list[Json], list[Json]] = [], []
         self._body = Scroller((32, 26, 32, 16), 520)
         self._problem = ProblemLabel()
         self.setLayout(column(self._body, row(self._problem, margins=(32, 0, 32, 12)), gap=0))
@@ -58,19 +59,20 @@ class Welcome(Page):
         self._show()
 
     def refresh(self) -> None:
-        if self.state.status:
-            self._lane.ask(call("watched"))
+        self._lane.ask(
+            lambda client: (client.call("watched")["tools"], client.call("connections")["clients"])
+        )
 
-    def _take(self, reply: Json) -> None:
-        if reply["tools"] != self._tools:
-            self._tools = reply["tools"]
+    def _take(self, found: tuple[list[Json], list[Json]]) -> None:
+        if found != self._found:
+            self._found = found
             self._show()
 
     def _write(self, work: Work) -> None:
         self.state.runner.write(work, lambda _: self.refresh(), self._problem.report)
 
     def _show(self) -> None:
-        importing, tools = self._importing, tool_entries(self._tools, self._write)
+        importing, tools = self._importing, tool_entries(*self._found, self._write)
         choices = row(
             None,
             button("Choose files", importing.choose_files, "primary"),

@@ -3,19 +3,19 @@
 from functools import partial
 
 from mindgraph_desktop.look.dialogs import Prompt, choice_field, choose_folder
+from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, button, row
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work, call
-from mindgraph_desktop.views.tools import entries, entry
 
 
 class Exclusions(Sheet):
     title = "Exclusions"
 
     def question(self) -> Work:
-        return call("watched")
+        return lambda client: client.call("watched") | client.call("entities", only_muted=True)
 
     def parts(self, answer: Json) -> list[Part]:
         parts: list[Part] = [
@@ -39,7 +39,15 @@ class Exclusions(Sheet):
             ]
             if lines:
                 parts += [10, heading(title), entries(*lines)]
-        return parts
+        muted = [
+            entry(
+                topic["name"],
+                "",
+                button("Unmute", partial(self.write, call("mute_topic", name=topic["name"], muted=False))),
+            )
+            for topic in answer["entities"]
+        ]
+        return parts + ([10, heading("Muted topics"), entries(*muted)] if muted else [])
 
     def _choose_folder(self) -> None:
         choose_folder(self.window(), "Exclude a folder", lambda path: self.write(call("exclude", path=path)))

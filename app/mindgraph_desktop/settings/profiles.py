@@ -6,12 +6,12 @@ from mindgraph import __version__
 from mindgraph.model.places import DEFAULT_PROFILE, Profile
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.dialogs import Prompt, line_field
+from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, Pill, button
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work
-from mindgraph_desktop.views.tools import entries, entry
 
 _KEEPERS = {
     "keyring": "Kept by your system's keyring.",

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QLayout
 
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.dialogs import choose_folder
+from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, Switch, button
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work, call
-from mindgraph_desktop.views.tools import entries, entry, tool_entries
+from mindgraph_desktop.views.tools import tool_entries
 from mindgraph_desktop.wording import amounts, day_and_time, dotted, file_names, folder_state, sentence
 
 _MOST_IMPORTS = 30
@@ -35,7 +36,7 @@ class Sources(Sheet):
             entries(entry("Pause capture", "Nothing new is read until you turn this off.", pause)),
         ]
         for title, lines in (
-            ("Found on this computer", tool_entries(answer["tools"], self.write)),
+            ("Found on this computer", tool_entries(answer["tools"], (), self.write)),
             ("Watched folders", [self._folder(folder) for folder in answer["folders"]]),
             ("Imports", [self._import(record) for record in answer["imports"][:_MOST_IMPORTS]]),
         ):

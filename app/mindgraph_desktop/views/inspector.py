@@ -30,7 +30,7 @@ _MOST_BRIGHTEST = 10
 
 
 class Inspector(QFrame):
-    def __init__(self, state: State, edits: Edits) -> None:
+    def __init__(self, state: State, edits: Edits, *, can_fly: bool) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAccessibleName("Inspector")
@@ -38,7 +38,7 @@ class Inspector(QFrame):
         self._memory: Json = {}
         self._body = Scroller((22 - parts.OUTSET, 0, 22 - parts.OUTSET, 12))
         self._problem = ProblemLabel()
-        self._fly = button("Fly to memory", lambda: state.visit(self._memory["id"]), "primary")
+        self._fly = button("Fly to it", lambda: state.visit(self._memory["id"]), "primary")
         self._forget = button("Forget", lambda: self._apply("forget", "Forgotten"))
         self._restore = button("Restore", lambda: self._apply("undo", "Restored"))
         actions = row(
@@ -59,16 +59,24 @@ class Inspector(QFrame):
         self._detail = frame(
             column(top, self._body, column(self._problem, actions, margins=(22, 10, 22, 18)), gap=0)
         )
+        self._fly.setVisible(can_fly)
         self._overview = _Overview(state)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._overview)
         self._stack.addWidget(self._detail)
-        self._colour = ""
+        self._trim: tuple[str, str | None] | None = None
         state.record_changed.connect(self._show)
-        state.scene_changed.connect(self._recolour)
+        state.scene_changed.connect(self._retrim)
+        state.status_changed.connect(self._retrim)
 
-    def _recolour(self) -> None:
-        if self._state.record and self._colour != self._state.scene.colour_of(self._memory["project"]):
+    def _trimmings(self) -> tuple[str, str | None]:
+        """What is shown of the memory but is not in its record."""
+        return self._state.scene.colour_of(self._memory["project"]), self._state.restricted.get(
+            self._memory["id"]
+        )
+
+    def _retrim(self) -> None:
+        if self._state.record and self._trim != self._trimmings():
             self._show()
 
     def _show(self) -> None:
@@ -78,7 +86,7 @@ class Inspector(QFrame):
         if not memory:
             return
         self._body.fill(
-            parts.inset(parts.title(memory), 8),
+            parts.inset(parts.title(memory), 12),
             parts.facts(state, memory),
             *parts.history(state, memory),
             *parts.sources(state, memory),
@@ -86,7 +94,8 @@ class Inspector(QFrame):
             gap=2,
             keep_place=memory["id"] == self._memory.get("id"),
         )
-        self._memory, self._colour = memory, state.scene.colour_of(memory["project"])
+        self._memory = memory
+        self._trim = self._trimmings()
         is_forgotten = memory["ending"] == "forgotten"
         self._fly.setEnabled(not is_forgotten)
         self._forget.setVisible(not is_forgotten)
@@ -104,6 +113,7 @@ class Inspector(QFrame):
             add_item(menu, "Mark as outdated", lambda: self._apply("outdate", "Marked as outdated"))
         elif memory["ending"] in ("replaced", "outdated", "lapsed"):
             add_item(menu, "Mark as still true", lambda: self._apply("undo", "Marked as still true"))
+        add_item(menu, "Who may see it…", lambda: self._edits.restrict("memory", memory["id"]))
         add_item(menu, "Copy text", lambda: QGuiApplication.clipboard().setText(memory["text"]))
 
     def _apply(self, operation: str, outcome: str, **arguments: Any) -> None:

@@ -29,7 +29,7 @@ def inset(*parts: Part, gap: int = 8) -> QLayout:
 
 
 def section(title: str, trailing: str = "") -> QLayout:
-    return inset(10, rule(), 10, row(heading(title), None, Label(trailing, 12, theme.FAINT)), 2)
+    return inset(16, rule(), 12, row(heading(title), None, Label(trailing, 12, theme.FAINT)), 2)
 
 
 def title(memory: Json) -> Label:
@@ -47,10 +47,12 @@ def facts(state: State, memory: Json) -> QLayout:
     ]
     if until := memory["valid_to"] or memory["lapses_at"]:
         lines.append(_fact("Until", _value(day(until))))
+    if level := state.restricted.get(memory["id"]):
+        lines.append(_fact("Agents", Glyph("lock"), _value(level.capitalize())))
     if not ending and (index := state.scene.row_of(memory["id"])) is not None:
-        level = min(int(max(float(state.scene.glow[index]), 0) ** 0.7 * len(_HEATS)), len(_HEATS) - 1)
+        heat = min(int(max(float(state.scene.glow[index]), 0) ** 0.7 * len(_HEATS)), len(_HEATS) - 1)
         said = f"said {memory['mentions']} times" if memory["mentions"] > 1 else None
-        lines.append(_fact("Heat", _Meter(level, colour), _value(dotted(_HEATS[level], said))))
+        lines.append(_fact("Heat", _Meter(heat, colour), _value(dotted(_HEATS[heat], said))))
     return inset(*lines, gap=9)
 
 

@@ -10,7 +10,7 @@ from mindgraph_desktop.look.widgets import column
 from mindgraph_desktop.runner import Json, Lane, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.top_bar import SearchBox
-from mindgraph_desktop.wording import GENERAL, dotted, sentence, short_day, source_name
+from mindgraph_desktop.wording import GENERAL, day, dotted, sentence, short_day, source_name
 
 _TYPING_PAUSE = 110  # milliseconds
 _MOST_HITS = 24
@@ -71,7 +71,7 @@ class Results(QFrame):
                     query=query,
                     limit=_MOST_HITS,
                     as_of=state.as_of,
-                    only_project=state.project_name(chosen.project) if chosen.project else None,
+                    only_project=state.filtered_project,
                     kind=chosen.kind,
                     source=chosen.source,
                     rerank=self._is_submitted,
@@ -79,10 +79,11 @@ class Results(QFrame):
             )
 
     def _take(self, reply: Json) -> None:
-        # Having no project is not something that recall can be asked for.
         only_general = self._state.filter.project == ""
         self._found = [hit for hit in reply["results"] if not (only_general and hit["project"])]
         notes = [sentence(warning) for warning in reply.get("warnings", ())]
+        if self._state.moment is not None:
+            notes.append(f"As of {day(self._state.moment)}.")
         self._tell(" ".join(notes if self._found else ["Nothing found. Try other words.", *notes]))
         self._show()
         self.hits_changed.emit([hit["id"] for hit in self._found if hit["type"] == "memory"])

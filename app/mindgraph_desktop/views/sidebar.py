@@ -35,7 +35,14 @@ class Sidebar(QFrame):
             return
         marked = state.focus if state.filter.project is None else state.filter.project
         projects = [
-            Row(("project", p.id), p.name, trailing=f"{p.count:,}", colour=p.colour, is_marked=p.id == marked)
+            Row(
+                ("project", p.id),
+                p.name,
+                state.restricted.get(p.id, "").capitalize(),
+                f"{p.count:,}",
+                colour=p.colour,
+                is_marked=p.id == marked,
+            )
             for p in state.scene.projects
         ]
         sources = [self._source(source) for source in state.status["sources"]]
@@ -79,6 +86,7 @@ class Sidebar(QFrame):
             )
         elif chosen and (name := state.project_name(chosen)):
             add_item(menu, "Rename…", lambda: edits.rename_project(name))
+            add_item(menu, "Who may see it…", lambda: edits.restrict("project", name))
             if sum(bool(project.id) for project in state.scene.projects) > 1:
                 add_item(menu, "Merge into another…", lambda: edits.merge_project(name))
         menu.popup(self.list.viewport().mapToGlobal(where))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QToolButton
 
 from mindgraph.model.places import DEFAULT_PROFILE
 from mindgraph_desktop.look import theme
@@ -28,6 +28,8 @@ class SearchBox(QLineEdit):
         self.setFixedHeight(36)
         self.setMaxLength(500)
         self.setClearButtonEnabled(True)
+        for clear in self.findChildren(QToolButton):
+            clear.setIcon(icon("close"))
         self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         keys = QKeySequence(SEARCH_KEYS).toString(QKeySequence.SequenceFormat.NativeText).replace("+", " ")
         hint = Label(keys, 11, theme.FAINT, theme.BOLD)
@@ -61,10 +63,10 @@ class TopBar(QFrame):
         self.menu = icon_button("menu", "Menu")
         settings = icon_button("settings", "Settings", lambda: state.settings_wanted.emit(""))
 
-        self._left = row(Logo(25), Label("MindGraph", 16, weight=theme.BOLD), None, gap=10)
+        left = row(Logo(25), Label("MindGraph", 16, weight=theme.BOLD), None, gap=10)
         right = row(self.filter, self._clear, None, self._stored, settings, self.menu, gap=2)
-        layout = row(self._left, self.search, right, margins=(20, 0, 12, 0))
-        for index, stretch in enumerate((10, 11, 10)):
+        layout = row(left, self.search, right, margins=(20, 0, 12, 0))
+        for index, stretch in enumerate((10, 12, 10)):
             layout.setStretch(index, stretch)
         self.setLayout(layout)
         for signal in (state.scene_changed, state.filter_changed):

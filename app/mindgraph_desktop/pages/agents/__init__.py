@@ -1,0 +1,1 @@
+"""What agents are given, and what they leave behind."""

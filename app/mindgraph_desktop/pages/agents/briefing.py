@@ -1,0 +1,60 @@
+"""The briefing and the portrait, character for character as they are given."""
+
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from mindgraph_desktop.look.markdown import Prose
+from mindgraph_desktop.look.widgets import Part, add_item, attach_menu, button, card
+from mindgraph_desktop.pages.page import introduction
+from mindgraph_desktop.pages.sheet import Sheet
+from mindgraph_desktop.runner import Json, Work, call
+from mindgraph_desktop.state import State
+
+_NO_PROJECT = "All projects"
+
+
+class Briefing(Sheet):
+    title = "Briefing"
+    follows_time = True
+
+    def question(self) -> Work:
+        return call("brief", project=self.state.filtered_project, as_of=self.state.as_of)
+
+    def parts(self, answer: Json) -> list[Part]:
+        explanation = (
+            "What a new session is told before you type. An agent gets it without what you keep from it."
+        )
+        return _given(self.state, self.title, explanation, answer["text"])
+
+
+class Portrait(Sheet):
+    title = "Portrait"
+
+    def question(self) -> Work:
+        return call("portrait", project=self.state.filtered_project)
+
+    def parts(self, answer: Json) -> list[Part]:
+        explanation = "Who you are, to paste into a tool that cannot reach MindGraph."
+        return _given(self.state, self.title, explanation, answer["text"])
+
+
+def _given(state: State, title: str, explanation: str, text: str) -> list[Part]:
+    def copy() -> None:
+        QGuiApplication.clipboard().setText(text)
+        copier.setText("Copied")
+
+    copier = button("Copy", copy)
+    shown = Prose(text or "There is nothing to tell yet.", markdown=False, size=13)
+    return [introduction(title, explanation, _project_chooser(state), copier), card(shown)]
+
+
+def _project_chooser(state: State) -> QWidget:
+    def fill(menu: QMenu) -> None:
+        add_item(menu, _NO_PROJECT, partial(state.set_filter, project=None))
+        for project in state.scene.projects:
+            if project.id:
+                add_item(menu, project.name, partial(state.set_filter, project=project.id))
+
+    return attach_menu(button(state.filtered_project or _NO_PROJECT, glyph="down"), fill)
