@@ -64,7 +64,7 @@ def edges(sight: Sight, most: int | None = None) -> Floats:
     """Two rows for each line: x, y; red, green, blue."""
     scene, appearance, inside = sight.scene, sight.appearance, sight.lens.pose.inside
     # Thinner lines on a dense screen have to be brighter.
-    boost = sight.lens.pixel_ratio * (2.5 if appearance.is_neighbourhood else 1 + 0.1 * inside)
+    boost = sight.lens.pixel_ratio * (2.5 if appearance.is_neighbourhood else 1 - 0.25 * inside)
     at_end = sight.clarity * appearance.emphasis * np.square(1 - sight.blur)
     start, end = scene.edge_ends.T
     weaker = np.minimum(at_end[start], at_end[end])
