@@ -1,12 +1,15 @@
 """Finding or making the project that a name, a vendor's id or a folder stands for."""
 
+import re
 import unicodedata
 
 from mindgraph.distill.workspaces import Workspace
 from mindgraph.model.conversations import ProjectHint
 from mindgraph.store import Store
 
-UNNAMED = "Untitled project"
+_UNNAMED = "Untitled project"
+_PLACEHOLDER = re.compile(rf"{_UNNAMED}( \d+)?")
+_GUESSED = "guessed-"  # before a name's alias: it was taken from the project's content
 
 
 def name_alias(name: str) -> str:
@@ -33,7 +36,34 @@ def ensure_named(store: Store, name: str, *, inferred: bool = False) -> str:
         return store.projects.create(" ".join(name.split()), [name_alias(name)], inferred=inferred)
     if not inferred:
         store.projects.confirm(project)
+        if name != project:
+            store.projects.add_aliases(project, [name_alias(name)])
     return project
+
+
+def untitled_projects(store: Store) -> list[str]:
+    return [key for key, project in store.projects.all().items() if _PLACEHOLDER.fullmatch(project.name)]
+
+
+def give_guessed_name(store: Store, project: str, name: str) -> None:
+    if project in untitled_projects(store):
+        name = _free_name(store, name)
+        store.projects.retitle(project, name)
+        store.projects.add_aliases(project, [_GUESSED + name_alias(name)])
+
+
+def given_names(store: Store) -> dict[str, list[str]]:
+    """What a source or the person has called each project. Naming one of our own guesses proves nothing."""
+    names = {}
+    for key, project in store.projects.all().items():
+        if not project.inferred:
+            aliases = store.projects.aliases(key)
+            known = {alias for alias in aliases if alias.startswith("name:")}
+            if _GUESSED + name_alias(project.name) not in aliases:
+                known.add(name_alias(project.name))
+            plain = (alias.removeprefix("name:") for alias in sorted(known))
+            names[key] = [name for name in plain if not name.startswith(_UNNAMED.casefold())]
+    return names
 
 
 def ensure_project(store: Store, hint: ProjectHint, workspace: Workspace | None) -> str | None:
@@ -45,8 +75,18 @@ def ensure_project(store: Store, hint: ProjectHint, workspace: Workspace | None)
 
 
 def _ensure_vendor_project(store: Store, alias: str, name: str | None) -> str:
-    project = store.projects.with_alias(alias) or ensure_named(store, name or _free_name(store, UNNAMED))
-    store.projects.add_aliases(project, [alias])
+    project = store.projects.with_alias(alias)
+    name = " ".join((name or "").split())
+    if project is None and not name:
+        return store.projects.create(_free_name(store, _UNNAMED), [alias])
+    if project is None:
+        project = ensure_named(store, name)
+        store.projects.add_aliases(project, [alias])
+    elif name and not any(known.startswith("name:") for known in store.projects.aliases(project)):
+        # One file of an export gave the id alone, and another now gives the name.
+        name = name if find_project(store, name) == project else _free_name(store, name)
+        store.projects.retitle(project, name)
+        store.projects.add_aliases(project, [name_alias(name)])
     return project
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from mindgraph.engine.events import Events
+from mindgraph.engine.rewording import Rewording
 from mindgraph.language.embedder import DEFAULT_EMBEDDER, Embedder
 from mindgraph.language.gate import Gate
 from mindgraph.language.judge import Judge
@@ -53,6 +54,7 @@ class Models:
         self.reranker = Lazy(lambda: Reranker.load(self._report))
         self.gate = Lazy(lambda: Gate.load(self._report))
         self.judge = Lazy(lambda: Judge.load(self._report))
+        self.rewording = Rewording(store)
 
     @property
     def embedder_name(self) -> str:
@@ -63,7 +65,7 @@ class Models:
 
     def problems(self) -> list[str]:
         problems = (self.embedder.problem, self.gate.problem, self.judge.problem, self.reranker.problem)
-        return list(dict.fromkeys(filter(None, problems)))
+        return [*dict.fromkeys(filter(None, problems)), *self.rewording.problems()]
 
     def _report(self, model: str, done: int, total: int) -> None:
         if done >= total or time.monotonic() > self._last_report + 0.2:

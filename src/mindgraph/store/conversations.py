@@ -75,12 +75,6 @@ class Conversations(Table):
             "SELECT id FROM conversations WHERE source = coalesce(?, source) ORDER BY id", source
         )
 
-    def unstated(self) -> list[str]:
-        """Those to which their source gave no project."""
-        return self._db.column(
-            "SELECT id FROM conversations WHERE placement IS DISTINCT FROM 'stated' ORDER BY id"
-        )
-
     def place(self, homes: Mapping[str, tuple[str | None, Placement | None]]) -> None:
         self._db.run_with(
             [{"id": key, "home": home, "placement": placement} for key, (home, placement) in homes.items()],

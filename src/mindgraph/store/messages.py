@@ -87,16 +87,6 @@ class Messages(Table):
     def ids_in(self, conversations: Collection[str]) -> list[str]:
         return self._db.column(f"SELECT id FROM messages WHERE conversation {AMONG}", conversations)
 
-    def openings(self, conversations: Collection[str], count: int) -> list[StoredMessage]:
-        """The first few things that the person typed in each conversation."""
-        ids = self._db.column(
-            f"""SELECT id FROM messages WHERE conversation {AMONG} AND role IN ('user', 'note', 'saved')
-                QUALIFY row_number() OVER (PARTITION BY conversation ORDER BY position) <= ?""",
-            conversations,
-            count,
-        )
-        return sorted(self.get(ids).values(), key=lambda stored: stored.position)
-
     def typed_sample(self, count: int) -> list[str]:
         ids = self._db.column("SELECT id FROM messages WHERE role = 'user' ORDER BY hash(id) LIMIT ?", count)
         return [stored.message.text for stored in self.get(ids).values()]
