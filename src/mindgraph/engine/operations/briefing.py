@@ -38,8 +38,10 @@ def brief(
     explain: bool = False,
     client: Name = "",
     budget: Budget | None = None,
+    as_agent: bool = False,
 ) -> Json:
     """`client` names the tool whose hook is asking: what that tool loads by itself is left out."""
+    caller = Caller(caller.request_id, caller.is_agent or as_agent, caller.folder)
     store = engine.store
     view = _view(store, caller, project, as_of or now(), is_hook=bool(client))
     source = _LOADED_BY.get(client)
@@ -82,7 +84,10 @@ def briefing_budget(engine: Engine, caller: Caller, *, characters: Budget | None
 
 
 @operation
-def portrait(engine: Engine, caller: Caller, *, project: Name = "", budget: Budget = 3000) -> Json:
+def portrait(
+    engine: Engine, caller: Caller, *, project: Name = "", budget: Budget = 3000, as_agent: bool = False
+) -> Json:
+    caller = Caller(caller.request_id, caller.is_agent or as_agent, caller.folder)
     store, sight = engine.store, sight_of(engine.store, caller)
     key = find_project(store, project) if project else None
     if project and not (key and sight.allows(key)):
