@@ -265,7 +265,7 @@ class Touches(Table):
         )
 
     def _eligible(self, view: View, leave_out: Collection[str], muted: Collection[int]) -> str:
-        conditions = [CURRENT, visible(view.sight)]
+        conditions = [CURRENT, "NOT (archived AND archived_at <= $1)", visible(view.sight)]
         if leave_out:
             conditions.append(f"id NOT IN {strings(leave_out)}")
         if muted:
