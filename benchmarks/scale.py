@@ -26,6 +26,7 @@ _QUESTIONS = 200
 
 class SummingEmbedder:
     name = "english"
+    english_only = True
 
     def __init__(self, real) -> None:
         import numpy as np
@@ -101,7 +102,7 @@ def at_size(memories: int) -> dict:
 
 
 def by_keyword(messages: int) -> dict:
-    """From the drop until all is searchable by keyword, and how the owner answers in the work that follows."""
+    """From the drop until all is searchable by keyword, and how the owner answers in what follows."""
     with throwaway_home() as home:
         path, client = history.write(home / "history.jsonl", 0, messages), Client(Profile.named())
         try:

@@ -20,6 +20,7 @@ from mindgraph.store import Store
 from mindgraph.store.imports import Import, ImportState
 
 _REPORT_SECONDS = 0.25
+_COUNT_SECONDS = 2.0  # counting scans the tables
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +34,8 @@ class Job:
         self.phase = "waiting"
         self.done = self.total = 0
         self.error: str | None = None
-        self.reported_at = 0.0
+        self.reported_at = self.counted_at = 0.0
+        self.added: dict[str, int] = {}
         self.cancelled = threading.Event()
         self.finished = threading.Event()
 
@@ -82,6 +84,8 @@ class Importing:
 
     def report(self, job: Job) -> dict[str, Any]:
         reading, is_finished = job.reading, job.phase in ("done", "cancelled", "failed")
+        if is_finished or not job.added or time.monotonic() >= job.counted_at + _COUNT_SECONDS:
+            job.added, job.counted_at = self._store.imports.added_by(job.record.id), time.monotonic()
         return {
             "id": job.record.id,
             "paths": job.record.paths,
@@ -90,7 +94,7 @@ class Importing:
             "total": job.total,
             "finished": is_finished,
             "error": job.error,
-            **self._store.imports.added_by(job.record.id),
+            **job.added,
             "found": reading.found,
             "skipped": [{"path": p.path, "reason": p.reason, "fatal": p.fatal} for p in reading.problems],
             "passed_over": dict(reading.passed_over),
@@ -133,6 +137,7 @@ class Importing:
         self._writer.write(lambda change: change.store.imports.put(replace(job.record, state=state)))
 
     def _follow_background(self, job: Job) -> None:
+        job.added = self._store.imports.added_by(job.record.id)  # for a client that waits no further
         job.phase, job.done, job.total = "distilling", 0, 0
         ticket = self._background.wake()
         most: dict[str, int] = {}
