@@ -9,12 +9,10 @@ from typing import ClassVar, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
-from ijson import JSONError
 from numpy.typing import NDArray
 
-from mindgraph.language.hub import DownloadProgress, fetch
+from mindgraph.language.hub import DownloadProgress, fetch, reading
 from mindgraph.language.pieces import SEPARATOR, START, Piece, Vocabulary
-from mindgraph.model.errors import ModelUnavailableError
 from mindgraph.model.places import asset
 
 BASE_REPOSITORY = "cross-encoder/nli-deberta-v3-xsmall"
@@ -82,13 +80,9 @@ class Backbone:
     def __init__(self, base: Path, encoder: Path) -> None:
         import onnxruntime
 
-        try:
+        with reading(base):
             self.vocabulary = Vocabulary(base / "tokenizer.json")
             self._words = WordVectors(base / "model.safetensors")
-        except (OSError, ValueError, KeyError, JSONError) as error:
-            raise ModelUnavailableError(
-                f"The model in {base} is damaged: delete that folder to download it again"
-            ) from error
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
