@@ -78,7 +78,7 @@ class Walls(Table):
         rows = self._db.rows(
             "SELECT a.id, a.sealed, merged_into FROM project_aliases a JOIN projects p ON p.id = a.project"
         )
-        aliases = ((self._unseal(key, sealed), project) for key, sealed, project in rows)
+        aliases = ((self._sealer.unseal_json(sealed, f"projects/{key}"), p) for key, sealed, p in rows)
         return [(alias.removeprefix("folder:"), p) for alias, p in aliases if alias.startswith("folder:")]
 
     def betraying(
