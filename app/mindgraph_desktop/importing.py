@@ -1,5 +1,6 @@
 """Starts imports, and tells how they and the models' downloads are going."""
 
+from functools import partial
 from pathlib import PurePath
 
 from PySide6.QtCore import QObject
@@ -46,13 +47,14 @@ class Importing(QObject):
 
     def open_demo(self) -> None:
         if self._state.profile.name == DEMO_PROFILE:
-            self._runner.write(fill_demo, lambda report: report and self._begin(report))
+            self._runner.write(fill_demo, self._begin)
         else:
             self._state.profile_wanted.emit(Profile(DEMO_PROFILE, self._state.profile.home))
 
-    def _begin(self, report: Json) -> None:
-        self._show(report)
-        self._state.refresh()
+    def _begin(self, report: Json | None) -> None:
+        if report:
+            self._show(report)
+            self._state.refresh()
 
     def _hear(self, event: Json) -> None:
         if event["type"] == "import":
@@ -61,9 +63,11 @@ class Importing(QObject):
             self._show_download(event)
         elif event["type"] == "connected":
             for key in self._progress.keys() - self._finished:  # its end may have passed unheard
-                self._runner.run(
-                    call("import_status", id=key), self._show, lambda _, k=key: self._notices.dismiss(k)
-                )
+                self._runner.run(call("import_status", id=key), self._show, partial(self._abandon, key))
+
+    def _abandon(self, key: str, _problem: str) -> None:
+        self._finished.add(key)
+        self._notices.dismiss(key)
 
     def _follow_status(self) -> None:
         status = self._state.status

@@ -66,10 +66,15 @@ class Windows(QObject):
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.state.profile_wanted.connect(self.open)
         _answer_knocks(window, name)
+        window.closed.connect(self._forget)
         window.show()
         if previous:
             previous.close()
         return window
+
+    def _forget(self) -> None:
+        if self.sender() is self.current:
+            self.current = None
 
 
 def _answer_knocks(window: Window, name: str) -> None:

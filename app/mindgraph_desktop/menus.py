@@ -39,7 +39,7 @@ def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> No
             None,
             ("Search", f"{SEARCH_KEYS} Ctrl+F", workspace.start_search),
             ("Clear the filter", "", state.clear_filter),
-            ("Edit this memory…", "F2", lambda: state.record and edits.edit(state.record)),
+            ("Edit this memory…", "F2", lambda: edits.edit(state.record) if state.record else None),
         ],
         "View": [
             *(

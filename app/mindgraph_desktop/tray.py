@@ -1,5 +1,6 @@
 """The tray icon."""
 
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from mindgraph_desktop.look.widgets import Act, add_item
@@ -21,9 +22,7 @@ class Tray(QSystemTrayIcon):
             lambda: state.runner.write(call("pause", paused=self._pause.isChecked()))
         )
         menu.addSeparator()
-        add_item(
-            menu, "Quit", lambda: (window.show(), window.close())
-        )  # Qt quits on closing a visible window
+        add_item(menu, "Quit", QCoreApplication.quit)
         self.setContextMenu(menu)
         self.activated.connect(lambda reason: reason == self.ActivationReason.Trigger and come_forward())
         state.status_changed.connect(self._show_status)

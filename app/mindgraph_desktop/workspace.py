@@ -1,6 +1,6 @@
 """Lays the views out, and decides which of them are in sight."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 
@@ -124,7 +124,7 @@ class Workspace(QFrame):
         ):
             signal.connect(self._arrange)
         self.tabs.currentChanged.connect(self._turn_page)
-        self.tabs.tabBarClicked.connect(lambda index: index >= 0 and self.open_page(self.pages[index]))
+        self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, lambda: self.page.setFocus()))
         self.chats.reading_ended.connect(self._end_reading)
         state.reading_wanted.connect(self._read)
         state.search_wanted.connect(self.top_bar.search.setText)

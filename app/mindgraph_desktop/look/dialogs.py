@@ -67,12 +67,20 @@ class Prompt(QDialog):
                 then(result)
 
         def fail(problem: str) -> None:
+            if not self.isVisible():
+                runner.failed.emit(problem)
+                self.deleteLater()
+                return
             self.confirm.setEnabled(True)
             self.problem.report(problem)
             self._fit()
 
+        def discard() -> None:
+            if self.confirm.isEnabled():  # or the answer, which is on its way, still needs this dialog
+                self.deleteLater()
+
         self.confirm.clicked.connect(submit)
-        self.rejected.connect(lambda: self.confirm.isEnabled() and self.deleteLater())
+        self.rejected.connect(discard)
         self.open()
 
     def _fit(self) -> None:

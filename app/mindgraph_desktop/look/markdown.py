@@ -93,16 +93,17 @@ def _restyle(document: QTextDocument) -> None:
 
 
 def _restyle_runs(cursor: QTextCursor, block: QTextBlock, is_code: bool) -> None:
-    runs = [(run.position(), run.length(), run.charFormat()) for part in block for run in [part.fragment()]]
+    runs = [
+        (block.position() + run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()
+    ]
     for start, length, style in reversed(runs):
         cursor.setPosition(start)
         cursor.setPosition(start + length, QTextCursor.MoveMode.KeepAnchor)
         change = QTextCharFormat()
         if style.isImageFormat():
             change.setForeground(QColor(theme.FAINT))
-            cursor.insertText(
-                f"[{style.stringProperty(QTextFormat.Property.ImageAltText) or 'picture'}]", change
-            )
+            name = style.stringProperty(QTextFormat.Property.ImageAltText) or "picture"
+            cursor.insertText(f"[{name}]", change)
             continue
         if is_code or style.fontFixedPitch():
             change.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])

@@ -84,6 +84,7 @@ class Welcome(Page):
             "Fly through an invented history first.",
             button("Open the demo", importing.open_demo),
         )
+        found: list[Part] = [8, heading("Found on this computer"), entries(*tools)] if tools else []
         self._body.fill(
             None,
             Label("Give your AI tools one memory", 26, weight=theme.BOLD, lines=2),
@@ -95,7 +96,7 @@ class Welcome(Page):
                 4,
                 choices,
             ),
-            *([8, heading("Found on this computer"), entries(*tools)] if tools else []),
+            *found,
             2,
             entries(demo),
             gap=10,

@@ -25,11 +25,11 @@ class Settings(QDialog):
         self._stack = QStackedWidget()
         for section in self._sections.values():
             self._stack.addWidget(section)
-        self._list = RowList("Sections")
-        self._list.chosen.connect(self._turn_to)
-        self._list.moved_to.connect(self._turn_to)
+        self.sections = RowList("Sections")
+        self.sections.chosen.connect(self._turn_to)
+        self.sections.moved_to.connect(self._turn_to)
         done = row(button("Done", self.close), margins=(12, 0, 12, 0))
-        side = frame(column(self._list, done, margins=(0, 12, 0, 16)), "panel")
+        side = frame(column(self.sections, done, margins=(0, 12, 0, 16)), "panel")
         side.setFixedWidth(190)
         self.setLayout(row(side, rule(upright=True), self._stack, gap=0))
         self._turn_to(Sources.title)
@@ -47,4 +47,4 @@ class Settings(QDialog):
             Row(one.title, one.title, glyph=glyph, is_marked=one.title == title)
             for one, glyph in _SECTIONS.items()
         ]
-        self._list.set_rows([Row(None, "Settings"), *rows])
+        self.sections.set_rows([Row(None, "Settings"), *rows])

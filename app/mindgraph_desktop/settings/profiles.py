@@ -51,7 +51,7 @@ class Profiles(Sheet):
             heading("This profile"),
             entries(
                 entry("Folder", str(current.folder)),
-                entry("Key", _KEEPERS.get(answer["key"], answer["key"])),
+                entry("Key", _KEEPERS.get(answer["key"], "")),
                 entry("Version", f"MindGraph {__version__}"),
             ),
         ]

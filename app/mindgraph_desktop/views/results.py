@@ -42,7 +42,7 @@ class Results(QFrame):
             signal.connect(self._pause.start)
         state.selection_changed.connect(self._show)
         self.list.chosen.connect(self._open)
-        self.list.moved_to.connect(lambda key: key[0] == "memory" and state.select(key[1]))
+        self.list.moved_to.connect(self._preview)
 
     def _typed(self, text: str) -> None:
         self._is_submitted = False
@@ -116,6 +116,10 @@ class Results(QFrame):
             colour=self._state.scene.colour_of(hit["project"]),
             is_marked=hit["id"] == self._state.selected,
         )
+
+    def _preview(self, key: tuple[str, ...]) -> None:
+        if key[0] == "memory":
+            self._state.select(key[1])
 
     def _open(self, key: tuple[str, ...]) -> None:
         if key[0] == "memory":

@@ -68,8 +68,9 @@ class Timeline(QFrame):
 
     def _show(self) -> None:
         moment = self._state.moment
-        if moment is None:
+        if moment is None and self.slider.value() != _STEPS:  # sent back to today from elsewhere
             self.slider.setValue(_STEPS)
+            self._set_playing(False)
         when = local(self._state.scene.at if moment is None else moment)
         date = f"{when.day} {when:%b} {when.year}"
         self._title.setText("Today" if moment is None else date)

@@ -22,9 +22,9 @@ class Waiting(QFrame):
         self._runner = runner
         self._title = Label("", 17, weight=theme.BOLD, centred=True)
         self._detail = Label("", colour=theme.SOFT, lines=0, centred=True)
-        self._passphrase = line_field("Passphrase")
-        self._passphrase.setEchoMode(QLineEdit.EchoMode.Password)
-        self._passphrase.returnPressed.connect(self._retry)
+        self.passphrase = line_field("Passphrase")
+        self.passphrase.setEchoMode(QLineEdit.EchoMode.Password)
+        self.passphrase.returnPressed.connect(self._retry)
         self._again = button("Try again", self._retry, "primary")
         middle = frame(
             column(
@@ -32,7 +32,7 @@ class Waiting(QFrame):
                 6,
                 self._title,
                 self._detail,
-                self._passphrase,
+                self.passphrase,
                 row(None, self._again, None),
                 gap=12,
             )
@@ -50,20 +50,20 @@ class Waiting(QFrame):
         wrong = "That passphrase does not open it. Try again."
         self._show("This profile is locked", wrong if self._has_tried_passphrase else "Enter its passphrase.")
         self._again.setText("Unlock")
-        self._passphrase.show()
-        self._passphrase.setFocus()
+        self.passphrase.show()
+        self.passphrase.setFocus()
 
     def _show(self, title: str, detail: str = "") -> None:
         self._title.setText(title)
         self._detail.setText(detail)
         self._again.setText("Try again")
         self._again.setVisible(bool(detail))
-        self._passphrase.hide()
+        self.passphrase.hide()
 
     def _retry(self) -> None:
-        if self._passphrase.text():  # the owner takes it from the environment of whoever starts it
-            os.environ[_PASSPHRASE] = self._passphrase.text()
-            self._passphrase.clear()
+        if self.passphrase.text():  # the owner takes it from the environment of whoever starts it
+            os.environ[_PASSPHRASE] = self.passphrase.text()
+            self.passphrase.clear()
             self._has_tried_passphrase = True
         self._show("Opening your memory…")
         self._runner.reconnect()

@@ -20,12 +20,10 @@ class Briefing(Sheet):
     follows_time = True
 
     def question(self) -> Work:
-        return call("brief", project=self.state.filtered_project, as_of=self.state.as_of)
+        return call("brief", project=self.state.filtered_project, as_of=self.state.as_of, as_agent=True)
 
     def parts(self, answer: Json) -> list[Part]:
-        explanation = (
-            "What a new session is told before you type. An agent gets it without what you keep from it."
-        )
+        explanation = "What a new session is told before you type, word for word."
         return _given(self.state, self.title, explanation, answer["text"])
 
 
@@ -33,7 +31,8 @@ class Portrait(Sheet):
     title = "Portrait"
 
     def question(self) -> Work:
-        return call("portrait", project=self.state.filtered_project)
+        project = None if _is_restricted(self.state) else self.state.filtered_project
+        return call("portrait", project=project, as_agent=True)
 
     def parts(self, answer: Json) -> list[Part]:
         explanation = "Who you are, to paste into a tool that cannot reach MindGraph."
@@ -47,7 +46,13 @@ def _given(state: State, title: str, explanation: str, text: str) -> list[Part]:
 
     copier = button("Copy", copy)
     shown = Prose(text or "There is nothing to tell yet.", markdown=False, size=13)
+    if _is_restricted(state):
+        explanation += " This project is walled or private, so this is what tools outside it get."
     return [introduction(title, explanation, _project_chooser(state), copier), card(shown)]
+
+
+def _is_restricted(state: State) -> bool:
+    return state.filter.project in state.restricted
 
 
 def _project_chooser(state: State) -> QWidget:

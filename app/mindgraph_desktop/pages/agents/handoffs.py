@@ -29,12 +29,13 @@ class Handoffs(Sheet):
         )
 
     def parts(self, answer: Json) -> list[Part]:
-        none = nothing_here("No handoffs yet", "One is left when a connected agent's session ends.")
+        cards: list[Part] = [self._handoff(handoff) for handoff in answer["handoffs"]]
+        none = "No handoffs yet", "One is left when a connected agent's session ends."
         return [
             introduction(
                 self.title, "Where a session left off. The next one in that project starts from there."
             ),
-            *([self._handoff(handoff) for handoff in answer["handoffs"]] or [none]),
+            *(cards or [nothing_here(*none)]),
         ]
 
     def _handoff(self, handoff: Json) -> QWidget:
