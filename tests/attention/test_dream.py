@@ -60,6 +60,7 @@ def test_a_dream_merges_links_and_archives_and_a_second_changes_nothing(cluttere
     merged = cluttered.call("show", id="again-memory")
     assert (merged["text"], merged["sources"], merged["mentions"]) == (BACKUP, ["first:0", "again:0"], 2)
     assert [link["memory"]["id"] for link in cluttered.call("show", id="cat")["links"]] == ["tax"]
+    assert "green carpet" not in cluttered.call("brief")["text"]
     (hit, *_) = cluttered.call("recall", query="lobby carpet", rerank=False)["results"]
     assert (hit["id"], hit["archived"], hit["valid_to"]) == ("slight", True, None)
 
@@ -98,6 +99,7 @@ def test_an_archived_memory_returns_when_it_is_said_again(cluttered):
     dream(cluttered)
     again = cluttered.call("remember", text="The hotel lobby had a green carpet")
     assert (again["id"], again["archived"]) == ("slight", False)
+    assert "green carpet" in cluttered.call("brief")["text"]
 
 
 def test_a_dream_and_its_undoing_travel_with_an_export(cluttered, open_mind):
@@ -203,7 +205,9 @@ class AgreeableJudge:
         ("I eat meat", "I don't eat meat"),
         ("I am a vegetarian", "I was a vegetarian"),
         ("Ana reports to Ben", "Ben reports to Ana"),
-        ("Ana manages Ben", "Ben manages Ana"),
+        ("Ana is Ben's manager", "Ben is Ana's manager"),
+        ("The worker starts the proxy", "The proxy starts the worker"),
+        ("The worker starts the proxy", "The worker is started by the proxy"),
         ("I prefer tabs over spaces", "I prefer spaces over tabs"),
         ("The cache is on", "The cache is off"),
         ("Latency must be < 50 ms", "Latency must be > 50 ms"),

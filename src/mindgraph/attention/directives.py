@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from mindgraph.attention.ledger_stance import Stance, overrules, stance
+from mindgraph.attention.ledger_stance import overrules, stance
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.ledger import Directive, Entry, Result
 from mindgraph.model.sight import Sight
@@ -38,7 +38,8 @@ def all_directives(store: Store, *, project: str | None, at: datetime, sight: Si
             decided = [d for target in (key, *(entry.id for entry in entries)) for d in rulings[target]]
             directives.append(_as_ruled(directive, decided, hidden | _foreign(seen, project), at))
     directives.sort(key=lambda d: (len(d.entries), d.last_seen, d.id), reverse=True)
-    return [replace(directive, superseded_by=_successor(directive, directives)) for directive in directives]
+    successors = _superseded(directives)
+    return [replace(d, superseded_by=successors[d.id]) if d.id in successors else d for d in directives]
 
 
 def is_visible(entry: Entry, sight: Sight) -> bool:
@@ -98,11 +99,18 @@ def _said_alike_in_several_projects(entries: Sequence[Entry]) -> list[Entry]:
 def _most_typical(entries: Sequence[Entry]) -> Entry:
     """The one whose words the others share most, and of several such the latest. Instructions go first."""
     usage = Counter(term for entry in entries for term in stance(entry.lesson).terms)
+    latest = {entry.lesson: entry for entry in entries}
 
-    def typicality(entry: Entry) -> float:
-        return sum(usage[term] / len(entries) - 0.5 for term in sorted(stance(entry.lesson).terms))
+    def merit(entry: Entry) -> tuple[bool, int, datetime, str]:
+        own = stance(entry.lesson)
+        return (
+            not own.is_account,
+            sum(2 * usage[term] - len(entries) for term in own.terms),
+            entry.at,
+            entry.id,
+        )
 
-    return max(reversed(entries), key=lambda e: (not stance(e.lesson).is_account, round(typicality(e), 6)))
+    return max(latest.values(), key=merit)
 
 
 def _as_ruled(
@@ -117,14 +125,15 @@ def _as_ruled(
     return directive
 
 
-def _stance(directive: Directive) -> Stance:
-    return stance(directive.text, of_mistake=directive.mistakes > directive.wins)
-
-
-def _successor(old: Directive, directives: Sequence[Directive]) -> str | None:
+def _superseded(directives: Sequence[Directive]) -> dict[str, str]:
     """The person has changed their mind, if the opposite has since become a directive in the same place."""
-    for new in directives:
-        is_later = new.last_seen > old.last_seen and new.project == old.project and not new.retired_at
-        if is_later and overrules(_stance(new), _stance(old)):
-            return new.id
-    return None
+    stances = {d.id: stance(d.text, of_mistake=d.mistakes > d.wins) for d in directives}
+    return {
+        old.id: new.id
+        for old in directives
+        for new in directives
+        if new.last_seen > old.last_seen
+        and new.project == old.project
+        and not new.retired_at
+        and overrules(stances[new.id], stances[old.id])
+    }

@@ -14,6 +14,7 @@ from mindgraph.distill.wording import are_identical, differ_in_substance, words
 from mindgraph.language.english import is_english
 from mindgraph.language.judge import Judge
 from mindgraph.model.memories import Kind, Relation
+from mindgraph.search.english import STOP_WORDS
 from mindgraph.store import Store
 from mindgraph.store.dreams import Dreams, Outline
 
@@ -28,8 +29,10 @@ _CONTRACTION = re.compile("|".join(_SPELLED_OUT))
 # Small words that search ignores and that change what is claimed. Words of one group count as the same.
 _TELLING = (
     "was were had did used|will going|might may could maybe|if unless|only|some sometimes|he him his|she her|"
-    "they them their|you your|from|over|under|or|before|after|first|want wants|need needs"
+    "they them their|you your|from|over|under|by|or|before|after|first|want wants|need needs"
 )
+_FRAMING = stems("call name happen take place")
+_NAME_OR_NUMBER = re.compile(r"\b[A-Z0-9]\w*")
 _TELLING_GROUPS = [frozenset(group.split()) for group in _TELLING.split("|")]
 
 
@@ -119,22 +122,25 @@ def _plain_words(text: str) -> list[str]:
 
 
 def _are_unlike(kept: str, gone: str) -> bool:
-    first, second = _plain_words(kept), _plain_words(gone)
-    a, b = stems(" ".join(first)), stems(" ".join(second))
+    first, second = (
+        [word.removesuffix("'s") for word in _plain_words(text) if word not in ("is", "are")]
+        for text in (kept, gone)
+    )
+    a, b = (stems(" ".join(each)) - _FRAMING for each in (first, second))
+    names = {word.casefold() for word in _NAME_OR_NUMBER.findall(f"{kept} {gone}")} - STOP_WORDS
     return (
         bool(b - a)  # it would lose what only the later one says
         or len(b) < _SHARED_TERMS * len(a)
         or are_opposed(stance(kept), stance(gone))
         or any(group.isdisjoint(first) != group.isdisjoint(second) for group in _TELLING_GROUPS)
-        or _are_swapped(first, second)
+        or _are_swapped(first, second, names)
     )
 
 
-def _are_swapped(first: list[str], second: list[str]) -> bool:
+def _are_swapped(first: list[str], second: list[str], names: set[str]) -> bool:
     """A phrase may move from one end to the other, but Ana reporting to Ben is not Ben reporting to Ana."""
-    a, b = (list(dict.fromkeys(term for word in each for term in stems(word))) for each in (first, second))
-    a, b = [term for term in a if term in b], [term for term in b if term in a]
-    if a == b:
-        return False
-    is_rotated = any(a[n:] + a[:n] == b for n in range(len(a)))
-    return not is_rotated or len(a) < 3
+    shared = names & set(first) & set(second)
+    if [word for word in first if word in shared] != [word for word in second if word in shared]:
+        return True
+    is_rotated = any(first[n:] + first[:n] == second for n in range(len(first)))
+    return sorted(first) == sorted(second) and not is_rotated

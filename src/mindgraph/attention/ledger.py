@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,8 @@ _TERSE = 2  # with so few terms, likeness is all in the frame: "use pnpm" is clo
 _SHARED = 0.4  # of the shorter one's terms
 _CANDIDATES = 12
 _BLOCK = 256
+
+_is_english = lru_cache(8192)(is_english)  # every lesson is met again at each grouping
 
 
 @dataclass(eq=False)
@@ -52,7 +55,7 @@ def group_entries(entries: Sequence[Entry], vectors: Mapping[str, NDArray[np.int
     for entry, nearest in zip(ordered, _nearest_before(ordered, vectors), strict=True):
         own = stance_of(entry)
         # The rules that tell opposites apart know English alone.
-        is_understood = bool(own.terms) and is_english(entry.lesson)
+        is_understood = bool(own.terms) and _is_english(entry.lesson)
         wording = own if is_understood else " ".join(words(entry.lesson)) or entry.lesson
         pattern = named[_identifier(entry.pattern)] if entry.pattern else worded.get(wording)
         if pattern is None and is_understood:

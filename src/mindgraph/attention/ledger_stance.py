@@ -59,16 +59,13 @@ _DIRECTION = re.compile(r"(.+)\b(to|into)\b(.+)")
 class Stance:
     wanted: frozenset[str]
     ruled_out: frozenset[str]
-    in_order: tuple[str, ...]  # all its terms, with those of its reasons
+    terms: frozenset[str]  # of both sides, and of its reasons
+    in_order: tuple[str, ...]
     chosen: frozenset[str]  # what it says to use
     numbers: frozenset[str]
     sequence: tuple[frozenset[str], frozenset[str]] | None  # what is to come first, and what then
     switches: frozenset[str]  # small words that can turn it round
     is_account: bool  # it tells what happened, and not what to do
-
-    @property
-    def terms(self) -> frozenset[str]:
-        return frozenset(self.in_order)
 
 
 def stems(text: str) -> frozenset[str]:
@@ -94,10 +91,12 @@ def stance(lesson: str, *, of_mistake: bool = False) -> Stance:
             sequence = (then, first) if found[2] == "after" else (first, then)
     # "Deployed without a backup" asks for one. "Deploy without a backup" does not.
     goes_without = not is_account and any("without" in clause for clause in asked)
+    in_order = _stems_in_order(_RULING_OUT.sub(" ", text))
     return Stance(
         wanted=wanted,
         ruled_out=stems(" ".join(refused)) - wanted,
-        in_order=_stems_in_order(_RULING_OUT.sub(" ", text)),
+        terms=frozenset(in_order),
+        in_order=in_order,
         chosen=stems(" ".join(_CHOSEN.findall(" , ".join(asked)))),
         numbers=frozenset(_NUMBER.findall(text)),
         sequence=sequence,
@@ -122,10 +121,11 @@ def _sides(text: str) -> tuple[list[str], list[str]]:
 
 def overrules(new: Stance, old: Stance) -> bool:
     """Whether one rules out the very thing that the other asks for."""
-    return any(
-        a.wanted and a.wanted <= b.terms and not a.wanted.isdisjoint(b.ruled_out)
-        for a, b in ((new, old), (old, new))
-    )
+    return _rules_out(new, old) or _rules_out(old, new)
+
+
+def _rules_out(a: Stance, b: Stance) -> bool:
+    return not a.ruled_out.isdisjoint(b.wanted) and b.wanted <= a.terms
 
 
 def are_opposed(a: Stance, b: Stance) -> bool:

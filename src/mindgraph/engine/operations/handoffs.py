@@ -13,7 +13,7 @@ from mindgraph.engine.lesson_records import fate_record, visible_fates
 from mindgraph.engine.operations import operation
 from mindgraph.engine.operations.remembering import home_project
 from mindgraph.engine.records import Json, Records, find_record, unknown_id
-from mindgraph.engine.visibility import sight_of
+from mindgraph.engine.visibility import confining_project, sight_of
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.handoffs import Handoff, HandoffState
 from mindgraph.model.sight import Sight
@@ -53,7 +53,8 @@ def handoff(
     old = _find(store, replaces, sight_of(store, caller)) if replaces else None
     if old and at < old.at and at != caller.at:
         raise InvalidInputError(f"{old.id} dates from {format_time(old.at)}: give a time after that")
-    home = old.project if old and not project else home_project(engine, caller, project)
+    stays = old and not project and not confining_project(store, caller)
+    home = old.project if old and stays else home_project(engine, caller, project)
     kept = engine.writer.write(
         lambda change: keep_handoff(
             change,
