@@ -7,7 +7,7 @@ from datetime import datetime
 from mindgraph.attention.directives import active_directives
 from mindgraph.attention.framing import Section, as_line, fit, lay_out, short_id
 from mindgraph.attention.handoffs import open_handoffs
-from mindgraph.attention.loose_ends import is_open, pulled_back
+from mindgraph.attention.loose_ends import MOST_LOOSE_ENDS, loose_ends, pulled_back
 from mindgraph.attention.portrait import is_about_helping
 from mindgraph.attention.ranking import WEIGHTS, Ranked, rank
 from mindgraph.attention.topics import TopicMap
@@ -15,16 +15,19 @@ from mindgraph.model.entities import EntityKind, Topic, Zone
 from mindgraph.model.handoffs import Handoff
 from mindgraph.model.ledger import Directive
 from mindgraph.model.memories import Kind, Memory
+from mindgraph.model.projects import Project
 from mindgraph.sources.text import INJECTED_TAG
 from mindgraph.store import Store
-from mindgraph.store.touches import Touches, View
+from mindgraph.store.candidates import Candidates, Omitted
+from mindgraph.store.sighted import View
+from mindgraph.store.touches import Touches
 
 DEFAULT_BUDGET, SMALLEST_BUDGET, LARGEST_BUDGET = 4000, 500, 8000  # characters
 
 _MEMORIES = 20
+_HORIZON = 2500  # statements
 _OWN_PER_GENERAL = 3  # in a project's briefing
 _GENERAL_CANDIDATES = 60
-_LOOSE_ENDS = 6
 _COMPANIONS = 4
 _CITED = 3
 _LONGEST_LINE, _LONGEST_NAME = 300, 60
@@ -56,29 +59,30 @@ class Briefing:
 
 def brief(store: Store, view: View, *, budget: int, already_loaded: Collection[str] = ()) -> Briefing:
     """`already_loaded` are memories that the reader gets anyway."""
-    topics = TopicMap(store, view, lingering=view.project is not None)
+    horizon = store.table(Touches).horizon(view, _HORIZON)
+    topics = TopicMap(store, view, horizon=horizon, lingering=view.project is not None)
     muted = {key for key, number in topics.names.of_projects.items() if number in topics.muted}
     view = replace(view, sight=replace(view.sight, hidden_projects=view.sight.hidden_projects | muted))
-    pulled = pulled_back(store, view, topics, leave_out=already_loaded, most=_LOOSE_ENDS * 3)
-    people = topics.forms_of_people() if view.project else []
-    ranked = rank(store, view, leave_out=already_loaded, people=people, muted=topics.muted)
+    omitted = Omitted(already_loaded, topics.muted)
+    pulled = pulled_back(store, view, topics, omitted)
+    ranked = rank(store, view, omitted, since=horizon, people=topics.people())
 
-    own = [entry for entry in ranked if entry.is_own][: _MEMORIES + _LOOSE_ENDS]
+    own = [entry for entry in ranked if entry.is_own][: _MEMORIES + MOST_LOOSE_ENDS]
     others = [entry for entry in ranked if not entry.is_own]
-    others = others[: _GENERAL_CANDIDATES if view.project else _MEMORIES + _LOOSE_ENDS]
-    memories = store.memories.get([*pulled, *(entry.id for entry in own + others)])
-    loose = [key for key in pulled if key in memories and is_open(memories[key])][:_LOOSE_ENDS]
+    others = others[: _GENERAL_CANDIDATES if view.project else _MEMORIES + MOST_LOOSE_ENDS]
+    memories = store.memories.get({entry.id for entry in own + others} | {task.id for task in pulled})
+    loose = loose_ends(pulled, memories)
     best = _seated([e for e in ranked if e.id in memories and e.id not in loose], memories, view.project)
-    disputed = store.table(Touches).disputed([*loose, *(entry.id for entry in best)], view.at)
+    disputed = store.table(Candidates).disputed([*loose, *(entry.id for entry in best)], view.at)
 
-    writing = _Writing(store, view, budget, disputed)
+    writing = _Writing(view, topics.names.projects, budget, disputed)
     directives = active_directives(store, project=view.project, at=view.at, sight=view.sight)
     handoffs = open_handoffs(store, project=view.project, at=view.at, sight=view.sight)
     items = [
         *(writing.directive(found) for found in directives if not (view.general_only and found.project)),
         *(writing.handoff(found) for found in handoffs if not (view.general_only and found.project)),
         *(writing.topic(topic, topics.topics) for topic in topics.topics if topic.zone is Zone.FOCUS),
-        *(Item("loose end", key, writing.memory(memories[key]), pulled[key]) for key in loose),
+        *(Item("loose end", key, writing.memory(memories[key]), loose[key]) for key in loose),
         *(writing.ranked(entry, memories[entry.id]) for entry in best),
     ]
     text, kept = _framed(writing.opening(), items, budget)
@@ -120,12 +124,14 @@ def _framed(opening: str, items: Sequence[Item], budget: int) -> tuple[str, list
 
 
 class _Writing:
-    def __init__(self, store: Store, view: View, budget: int, disputed: Collection[str]) -> None:
+    def __init__(
+        self, view: View, projects: Mapping[str, Project], budget: int, disputed: Collection[str]
+    ) -> None:
         self._view = view
         self._disputed = disputed
         self._longest = min(_LONGEST_LINE, budget // 4)
         self._longest_handoff = budget // 4
-        self._projects = {key: as_line(p.name, _LONGEST_NAME) for key, p in store.projects.all().items()}
+        self._projects = {key: as_line(p.name, _LONGEST_NAME) for key, p in projects.items()}
 
     def opening(self) -> str:
         about = f", for the project {self._projects[self._view.project]}" if self._view.project else ""

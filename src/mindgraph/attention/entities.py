@@ -26,7 +26,7 @@ class Names:
         self.of_projects: dict[str, int] = {}
         self.hidden: set[int] = set()
         self._projects: dict[int, Entity] = {}
-        projects = store.projects.all()
+        self.projects = projects = store.projects.all()
         by_name = {key: self._table.number(key_of(project.name)) for key, project in projects.items()}
         clusters = [by_name[key] for key, project in projects.items() if project.inferred]
         people = self._table.people(clusters) if clusters else set()

@@ -24,7 +24,7 @@ HALF_LIVES = {  # days
     Kind.PREFERENCE: 90,
     Kind.PRINCIPLE: 120,
 }
-PROJECT_SHARE = 0.4  # of a memory's heat; the rest is from its own touches
+PROJECT_SHARE = 0.6  # of a memory's heat; the rest is from its own touches
 SAME_DAY_GAIN = 0.6  # n touches in a day count 1 + this * ln n
 _PROJECT_HALF_LIFE = 5
 _PROJECT_DAYS = 60
@@ -86,7 +86,7 @@ _histories: WeakKeyDictionary[Store, tuple[int, list[str], History]] = WeakKeyDi
 
 
 def heat_of_all(store: Store, at: datetime) -> tuple[list[str], NDArray[np.float32]]:
-    """From 0 to 1, for every memory that is not forgotten, the oldest first. The list is shared: leave it be."""
+    """From 0 to 1, for each memory that is not forgotten, the oldest first. Do not change the list."""
     touches = store.table(Touches)
     stamp, kept = touches.stamp(), _histories.get(store)
     if kept is None or kept[0] != stamp:

@@ -7,7 +7,8 @@ from mindgraph.attention.framing import Section, as_line, fit, lay_out
 from mindgraph.model.memories import Kind, Memory
 from mindgraph.sources.text import INJECTED_TAG
 from mindgraph.store import Store
-from mindgraph.store.touches import Touches, View
+from mindgraph.store.candidates import Candidates
+from mindgraph.store.sighted import View
 
 _CANDIDATES = 300  # of each sort
 _LONGEST_LINE = 240
@@ -37,9 +38,9 @@ class Portrait:
 
 def portray(store: Store, view: View, *, budget: int) -> Portrait:
     """Disputed memories are left out, since pasted text cannot be corrected later."""
-    touches = store.table(Touches)
-    ids = touches.lasting(view, most=_CANDIDATES)
-    disputed = touches.disputed(ids, view.at)
+    candidates = store.table(Candidates)
+    ids = candidates.lasting(view, most=_CANDIDATES)
+    disputed = candidates.disputed(ids, view.at)
     memories = sorted((m for m in store.memories.get(ids).values() if m.id not in disputed), key=_standing)
     own = [memory for memory in memories if view.project and memory.project == view.project]
     general = [memory for memory in memories if not view.project or memory.project != view.project]

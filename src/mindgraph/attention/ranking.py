@@ -8,13 +8,15 @@ import numpy as np
 from mindgraph.attention.heat import HALF_LIVES, PROJECT_SHARE, History, project_warmth
 from mindgraph.model.times import DAY_MICROS, to_micros
 from mindgraph.store import Store
-from mindgraph.store.touches import Promise, Touches, View
+from mindgraph.store.candidates import Candidates, Omitted, Promise
+from mindgraph.store.sighted import View
+from mindgraph.store.touches import Touches
 
 WEIGHTS = {"heat": 0.4, "signal": 0.3, "depth": 0.15, "recency": 0.15}
 
 _RECENCY_HALF_LIFE = 14  # days
 _HALF_DEPTH = 3  # links
-_SHORTLIST = 300
+_SHORTLIST = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +28,8 @@ class Ranked:
     names_a_person: bool  # one of that project's
 
 
-def rank(
-    store: Store, view: View, *, leave_out: Collection[str], people: Collection[int], muted: Collection[int]
-) -> list[Ranked]:
-    """The pinned first, then the best. `people` are the forms of the names of the project's people."""
+def rank(store: Store, view: View, omitted: Omitted, *, since: int, people: Collection[int]) -> list[Ranked]:
+    """The pinned first, then the best. `people` are the project's."""
     at, touches = to_micros(view.at), store.table(Touches)
     warmth = {view.project: 1.0} if view.project else project_warmth(store, at)
     promise = Promise(
@@ -41,8 +41,8 @@ def rank(
         recency=WEIGHTS["recency"],
         recency_half_life=_RECENCY_HALF_LIFE,
     )
-    short = touches.shortlist(
-        view, promise, length=_SHORTLIST, leave_out=leave_out, people=people, muted=muted
+    short = store.table(Candidates).shortlist(
+        view, promise, omitted, length=_SHORTLIST, since=since, people=people
     )
     restated = short.said.id[short.is_restated].tolist()
     history = History.of(short.said, touches.restatements(restated) if restated else [])

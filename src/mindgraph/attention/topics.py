@@ -11,7 +11,8 @@ from mindgraph.attention.heat import SAME_DAY_GAIN, Floats
 from mindgraph.model.entities import EntityKind, Mark, Topic, Zone
 from mindgraph.model.times import DAY_MICROS, from_micros, to_micros
 from mindgraph.store import Store
-from mindgraph.store.touches import ENTITY_KINDS, Integers, Touches, View
+from mindgraph.store.sighted import View
+from mindgraph.store.touches import ENTITY_KINDS, NEVER, Integers, Mentions, Touches
 
 _HALF_LIVES = {  # days
     None: 7,
@@ -35,7 +36,7 @@ _MOST_IN_FOCUS, _MOST_NEARBY, _MOST_TOPICS = 5, 15, 120
 
 _LIFT, _PERSONS_LIFT = 0.3, 0.6
 _MOST_LINKS, _WEAKEST_LINK = 8, 0.15
-_MOST_OCCASIONS = 3000
+_MOST_OCCASIONS = 64 * 48
 
 _PERSON, _PROJECT = (ENTITY_KINDS.index(kind) for kind in (EntityKind.PERSON, EntityKind.PROJECT))
 
@@ -46,20 +47,14 @@ class TopicMap:
     The arrays have a row for each of `numbers`: the entities, and the plain things named in the last week.
     """
 
-    def __init__(self, store: Store, view: View, *, lingering: bool = True) -> None:
+    def __init__(self, store: Store, view: View, *, horizon: int = NEVER, lingering: bool = True) -> None:
+        """To be quick, a briefing reads nothing before `horizon`, and may do without lingering people."""
         self.names = names = Names(store, view.sight)
-        self.at = at = to_micros(view.at)
+        self.at = to_micros(view.at)
         self.own = names.of_projects.get(view.project or "")
         self.muted = names.marked(Mark.MUTED) - {self.own}
         pinned = names.marked(Mark.PINNED)
-        self.mentions = mentions = store.table(Touches).mentions(
-            view,
-            names.of_projects,
-            since=at - _DAYS * DAY_MICROS,
-            things_since=at - _THING_DAYS * DAY_MICROS,
-            people_since=at - (_PEOPLE_DAYS if lingering else _DAYS) * DAY_MICROS,
-            always=pinned,
-        )
+        self.mentions = mentions = self._read(store.table(Touches), view, pinned, horizon, lingering)
         self.numbers, self.row = np.unique(mentions.entity, return_inverse=True)
         self.kind = np.zeros(len(self.numbers), np.int64)
         self.kind[self.row] = mentions.kind
@@ -75,11 +70,29 @@ class TopicMap:
         self.is_topic = (self.kind > 0) & ~self._are(shut_out)
         self._weigh()
 
+    def _read(
+        self, touches: Touches, view: View, pinned: set[int], horizon: int, lingering: bool
+    ) -> Mentions:
+        def reach(days: int) -> int:
+            return max(self.at - days * DAY_MICROS, horizon)
+
+        mentions = touches.mentions(
+            view,
+            self.names.of_projects,
+            since=reach(_DAYS),
+            things_since=reach(_THING_DAYS),
+            people_since=reach(_PEOPLE_DAYS if lingering else _DAYS),
+        )
+        dormant = {entity for entity in pinned if not (mentions.entity == entity).any()}
+        return (
+            mentions + touches.last_mentions(view, self.names.of_projects, dormant) if dormant else mentions
+        )
+
     def _are(self, numbers: Collection[int]) -> NDArray[np.bool_]:
         return np.isin(self.numbers, np.fromiter(numbers, np.int64, len(numbers)))
 
     def _latest(self, chosen: NDArray[np.bool_]) -> Integers:
-        last = np.full(len(self.numbers), -(2**62))
+        last = np.full(len(self.numbers), NEVER)
         np.maximum.at(last, self.row[chosen], self.mentions.at[chosen])
         return last
 
@@ -87,7 +100,7 @@ class TopicMap:
         count, mentions = len(self.numbers), self.mentions
         days, day_of = np.unique(mentions.at // DAY_MICROS * max(count, 1) + self.row, return_inverse=True)
         row = days % max(count, 1)
-        last = np.full(len(days), -(2**62))
+        last = np.full(len(days), NEVER)
         np.maximum.at(last, day_of, mentions.at)
         age = (self.at - last) / DAY_MICROS
         # A text in a project that also names it is one touch of it.
@@ -121,12 +134,8 @@ class TopicMap:
         # A row lifts a column by as much as it outweighs it, times its share of the column's occasions.
         weight = _weight(self._activity[rows])
         carries = np.outer(self.kind[rows] == _PERSON, self.kind[rows] == _PROJECT)
-        lifts = (
-            np.where(carries, _PERSONS_LIFT, _LIFT)
-            * np.maximum(weight[:, None] - weight, 0)
-            * together
-            / alone
-        )
+        lead = np.maximum(weight[:, None] - weight, 0)
+        lifts = np.where(carries, _PERSONS_LIFT, _LIFT) * lead * together / alone
         lift = np.where(self.is_closed[rows], 0, lifts.max(axis=0, initial=0))
         touches = np.maximum(self._activity[rows] + lift, self._lingering[rows])
         touches = np.round(np.where(self._is_pinned[rows], np.maximum(touches, _FOCUS), touches), 6)
@@ -144,19 +153,18 @@ class TopicMap:
         occasions, occasion = np.unique((day << 40) + (mentions.chat[chosen] >> 23), return_inverse=True)
         occasion -= max(len(occasions) - _MOST_OCCASIONS, 0)
         chosen, occasion = chosen[occasion >= 0], occasion[occasion >= 0]
-        present = np.zeros((len(rows), min(len(occasions), _MOST_OCCASIONS)), np.float32)
-        present[place[self.row[chosen]], occasion] = 1
+        present = np.zeros((len(rows), _MOST_OCCASIONS), bool)
+        present[place[self.row[chosen]], occasion] = True
         for at in np.flatnonzero(self.kind[rows] == _PROJECT):  # a lingering person's projects
-            present[at, occasion[mentions.project[chosen] == self.numbers[rows[at]]]] = 1
-        return (present @ present.T).astype(np.float64)
+            present[at, occasion[mentions.project[chosen] == self.numbers[rows[at]]]] = True
+        bits = np.packbits(present, axis=1).view(np.uint64)
+        return np.asarray(np.bitwise_count(bits[:, None] & bits).sum(axis=2), np.float64)
 
     @cached_property
     def zones(self) -> dict[int, Zone]:
         """By row, the weightiest first."""
-        zones, room = (
-            {},
-            {Zone.FOCUS: _MOST_IN_FOCUS, Zone.NEARBY: _MOST_NEARBY, Zone.BACKGROUND: _MOST_TOPICS},
-        )
+        zones = {}
+        room = {Zone.FOCUS: _MOST_IN_FOCUS, Zone.NEARBY: _MOST_NEARBY, Zone.BACKGROUND: _MOST_TOPICS}
         rows, weights, _ = self._ranked
         for row, touches in zip(rows.tolist(), weights.tolist(), strict=True):
             if self._is_pinned[row] or (touches >= _FOCUS and room[Zone.FOCUS] > 0):
@@ -165,6 +173,10 @@ class TopicMap:
                 zones[row] = Zone.NEARBY if touches >= _NEARBY and room[Zone.NEARBY] else Zone.BACKGROUND
             room[zones[row]] -= 1
         return zones
+
+    @property
+    def has_project_in_focus(self) -> bool:
+        return any(zone is Zone.FOCUS and self.kind[row] == _PROJECT for row, zone in self.zones.items())
 
     @cached_property
     def topics(self) -> list[Topic]:
@@ -202,9 +214,9 @@ class TopicMap:
             found[row].append(form)
         return found
 
-    def forms_of_people(self) -> list[int]:
+    def people(self) -> list[int]:
         rows = self._ranked[0]
-        return [form for forms in self._forms(rows[self.kind[rows] == _PERSON]).values() for form in forms]
+        return list(self.numbers[rows[self.kind[rows] == _PERSON]].tolist())
 
 
 def _weight(touches: Floats) -> Floats:

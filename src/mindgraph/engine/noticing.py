@@ -12,8 +12,8 @@ from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
 from mindgraph.model.entities import Form
 from mindgraph.store import Store
+from mindgraph.store.candidates import Candidates
 from mindgraph.store.entities import Entities, Texts
-from mindgraph.store.touches import Touches
 
 _TEXTS_AT_ONCE = 1000
 _LONGEST_STATEMENT = 4000
@@ -28,7 +28,7 @@ class Noticing:
         self._store = store
         self._writer = writer
         self._entities = store.table(Entities)
-        self._touches = store.table(Touches)
+        self._candidates = store.table(Candidates)
         self._forms: dict[int, Form] = {}
         self._reworded: dict[str, int] = {}
         # Both start true, since the last owner may have stopped halfway.
@@ -102,10 +102,10 @@ class Noticing:
         if is_much_the_same and time.monotonic() - then < _GRAPH_SECONDS:
             return False
         self._is_graph_stale, self._measured = False, (time.monotonic(), size)
-        depths, rare = self._touches.depth_changes(), self._entities.rare_mention_changes(_RARE)
+        depths, rare = self._candidates.depth_changes(), self._entities.rare_mention_changes(_RARE)
 
         def keep(_: Change) -> None:
-            self._touches.change_depths(depths)
+            self._candidates.change_depths(depths)
             self._entities.change_rare_mentions(*rare)
 
         if depths or any(rare):

@@ -9,7 +9,7 @@ from mindgraph.model.entities import EntityKind, Evidence, Form
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import from_micros, to_micros
 from mindgraph.store.database import AMONG
-from mindgraph.store.sighted import CURRENT, TYPED, among, numbers, texts, visible
+from mindgraph.store.sighted import TYPED, among, current, entities_of_projects, numbers, texts, visible
 from mindgraph.store.table import Table
 
 Texts = Literal["statements", "messages"]
@@ -66,15 +66,16 @@ class Entities(Table):
         """Each statement that was ever edited, with a stamp that an edit or its undoing changes."""
         return dict(
             self._db.rows(
-                "SELECT target, bit_xor(hash(id, undone)) FROM decisions WHERE action = 'edit' GROUP BY target"
+                "SELECT target, bit_xor(hash(id, undone)) FROM decisions WHERE action = 'edit' GROUP BY 1"
             )
         )
 
     def census(self) -> list[tuple[int, int, EntityKind | None, int]]:
         """Every form with its entity and kind, and the number of conversations that use it."""
         rows = self._db.rows(
-            """WITH used AS (SELECT unnest(forms) AS id, hash(coalesce(conversation, id)) AS chat FROM statements
-                             UNION SELECT unnest(forms), hash(conversation) FROM messages)
+            """WITH used AS (
+                   SELECT unnest(forms) AS id, hash(coalesce(conversation, id)) AS chat FROM statements
+                   UNION SELECT unnest(forms), hash(conversation) FROM messages)
                SELECT id, entity, kind, count(chat) FROM forms LEFT JOIN used USING (id) GROUP BY ALL"""
         )
         return [(form, entity, kind and EntityKind(kind), count) for form, entity, kind, count in rows]
@@ -93,6 +94,11 @@ class Entities(Table):
             found[form] = Form(text, key, kind and EntityKind(kind), Evidence(evidence), closes)
         return found
 
+    def forms_of(self, entities: Collection[int]) -> list[int]:
+        return (
+            self._db.column(f"SELECT id FROM forms WHERE entity IN {numbers(entities)}") if entities else []
+        )
+
     def people(self, entities: Collection[int]) -> set[int]:
         return set(
             self._db.column(
@@ -103,11 +109,11 @@ class Entities(Table):
     def usage(self, at: datetime, sight: Sight, projects: Collection[int]) -> list[Usage]:
         """The established entities, and those of `projects`, in the texts that the reader may see."""
         rows = self._db.rows(
-            f"""WITH {texts(sight, "ending = 'forgotten'", "said_at <= $at")},
+            f"""WITH {texts(sight, "ending = 'forgotten'", f"said_at <= {to_micros(at)}")},
                 used AS (SELECT unnest(forms) AS id, said_at FROM texts)
                 SELECT entity, any_value(kind), list(DISTINCT id), min(said_at), max(said_at)
                 FROM used JOIN forms USING (id) WHERE kind IS NOT NULL OR entity IN {numbers(projects)}
-                GROUP BY entity""".replace("$at", str(to_micros(at)))
+                GROUP BY entity"""
         )
         return [
             Usage(entity, kind and EntityKind(kind), forms, from_micros(first), from_micros(last))
@@ -118,22 +124,20 @@ class Entities(Table):
         """The current memories that name each entity, or lie in the project that it is."""
         return dict(
             self._db.rows(
-                f"""WITH current AS (SELECT id, project FROM memories WHERE {CURRENT} AND {visible(sight)}),
-                    used AS (SELECT id AS memory, unnest(forms) AS id FROM statements SEMI JOIN current USING (id)),
-                    projects AS (SELECT unnest($2::VARCHAR[]) AS project, unnest($3::BIGINT[]) AS entity)
+                f"""WITH {entities_of_projects(projects)},
+                    seen AS (SELECT id, project FROM memories WHERE {current(at)} AND {visible(sight)}),
+                    used AS (SELECT id AS memory, unnest(forms) AS id
+                             FROM statements SEMI JOIN seen USING (id))
                     SELECT entity, count(*) FROM (
-                        SELECT memory, entity FROM used JOIN forms USING (id)
-                        UNION SELECT id, entity FROM current JOIN projects USING (project))
-                    GROUP BY entity""",
-                to_micros(at),
-                list(projects),
-                list(projects.values()),
+                        SELECT hash(memory), entity FROM used JOIN forms USING (id)
+                        UNION SELECT hash(id), project_entity FROM seen JOIN entities USING (project))
+                    GROUP BY entity"""
             )
         )
 
     def memories_about(self, entity: int, project: str | None, at: datetime, sight: Sight) -> list[str]:
         """Ended ones too, the oldest first."""
-        forms = self._db.column("SELECT id FROM forms WHERE entity = ?", entity)
+        forms = self.forms_of([entity])
         return self._db.column(
             f"""SELECT id FROM memories
                 WHERE (project = ? OR id IN (SELECT id FROM statements WHERE {among(forms)}))
@@ -168,9 +172,10 @@ class Entities(Table):
         rows = self._db.rows(
             """WITH named AS (
                    SELECT DISTINCT entity, memory, said_at FROM (
-                       SELECT id AS memory, said_at, unnest(forms) AS id FROM statements SEMI JOIN memories USING (id))
+                       SELECT id AS memory, said_at, unnest(forms) AS id
+                       FROM statements SEMI JOIN memories USING (id))
                    JOIN forms USING (id) WHERE kind IS NOT NULL),
-               rare AS (SELECT entity, count(*) AS sharers FROM named GROUP BY 1 HAVING sharers BETWEEN 2 AND ?),
+               rare AS (SELECT entity, count(*) sharers FROM named GROUP BY 1 HAVING sharers BETWEEN 2 AND ?),
                wanted AS (SELECT entity, memory, said_at, sharers FROM named JOIN rare USING (entity))
                SELECT true, * FROM (FROM wanted EXCEPT FROM rare_mentions)
                UNION ALL SELECT false, * FROM (FROM rare_mentions EXCEPT FROM wanted)""",

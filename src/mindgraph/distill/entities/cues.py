@@ -16,16 +16,17 @@ def _after(pattern: str) -> re.Pattern[str]:
 
 
 FUNCTION_WORDS = _set(
-    """a about above after again against all almost already also always am an and another any anyone anything
-    are around as at back be because been before being below between both but by can cannot could dear did do
-    does done down during each either else even ever every everyone everything few for from had has have he
-    hello her here hey hi him his how however i if in inside instead into is it its just let lets like many
-    maybe me might more most much must my myself near neither never no nobody none nor not nothing now of off
-    often oh on once one only onto or other our out outside over per please rather really same shall she
-    should since so some someone something sometimes soon sorry still such than thank thanks that the their them
-    then there these they this those though through to today tomorrow tonight too two three four five six seven
-    eight nine ten under unless until up us usually very via was we well were what when where whether which
-    while who whose why will with within without would yes yesterday yet you your"""
+    """a about above after again against all almost already also always am an and another any anyone
+    anything are around as at back be because been before being below between both but by can cannot could
+    dear did do does done down during each either else even ever every everyone everything few for from
+    had has have he hello her here hey hi him his how however i if in inside instead into is it its just
+    let lets like many maybe me might more most much must my myself near neither never no nobody none nor
+    not nothing now of off often oh on once one only onto or other our out outside over per please rather
+    really same shall she should since so some someone something sometimes soon sorry still such than
+    thank thanks that the their them then there these they this those though through to today tomorrow
+    tonight too two three four five six seven eight nine ten under unless until up us usually very via was
+    we well were what when where whether which while who whose why will with within without would yes
+    yesterday yet you your"""
 )
 DETERMINERS = _set("the my our a an this that")
 # They describe a thing, and are no part of its name.
@@ -34,7 +35,8 @@ DESCRIPTIONS = _set(
     best good bad great quick simple long short full real right wrong weird nasty stupid default favourite
     favorite upcoming existing original previous usual own local daily weekly monthly"""
 )
-TITLES = _set("dr mr mrs ms miss mx prof professor sir aunt auntie uncle")
+SURNAME_TITLES = _set("dr mr mrs ms mx prof professor")
+TITLES = SURNAME_TITLES | _set("sir aunt auntie uncle")
 PARENTS = {"mum": "Mum", "mom": "Mom", "dad": "Dad", "grandma": "Grandma", "grandpa": "Grandpa"}
 NAME_PARTICLES = _set("de da do van von der del di la le bin al")
 PLACE_ENDINGS = _set(

@@ -40,7 +40,7 @@ def _short_names(by_key: Mapping[str, Mapping[Form, int]]) -> dict[str, str]:
     bearers: dict[str, set[str]] = defaultdict(set)
     firsts = {}
     for key, forms in by_key.items():
-        words = max((form.text.split() for form in forms if " " in form.text), default=[])
+        words = max((words for form in forms if len(words := _untitled(form.text)) > 1), default=[])
         is_one_name = len(words) == 2 or not cues.NAME_PARTICLES.isdisjoint(map(str.casefold, words[1:-1]))
         if not is_one_name or kinds[key] not in (EntityKind.PERSON, EntityKind.OTHER):
             continue
@@ -48,7 +48,8 @@ def _short_names(by_key: Mapping[str, Mapping[Form, int]]) -> dict[str, str]:
         if EntityKind.PERSON in (kinds[key], kinds.get(first)):
             firsts[key] = first
             bearers[first].add(key)
-            if kinds.get(last) is EntityKind.PERSON and last not in lexicon().first_names:
+            is_titled = any(_untitled(form.text) != form.text.split() for form in by_key.get(last, ()))
+            if is_titled or (kinds.get(last) is EntityKind.PERSON and last not in lexicon().first_names):
                 bearers[last].add(key)
     roots = {}
     for key, first in firsts.items():
@@ -61,12 +62,16 @@ def _short_names(by_key: Mapping[str, Mapping[Form, int]]) -> dict[str, str]:
     return roots
 
 
+def _untitled(name: str) -> list[str]:
+    return [word for word in name.split() if word.casefold() not in cues.SURNAME_TITLES]
+
+
 def names_of(forms: Iterable[Form], kind: EntityKind) -> tuple[str, tuple[str, ...]]:
     """The name to show, and the other spellings."""
 
     def merit(text: str) -> tuple[int, bool, bool, str]:
         is_proper = not text.islower() and not (text.isupper() and len(text) > 4)
-        words = len(text.split()) if kind is EntityKind.PERSON else 0
+        words = len(text.split()) + len(_untitled(text)) if kind is EntityKind.PERSON else 0
         return -words, is_proper == (kind is EntityKind.WORK), key_of(text) not in keys, text
 
     forms = list(forms)

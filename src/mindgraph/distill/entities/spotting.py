@@ -98,7 +98,9 @@ class _Sentence:
         if known and (known[0] >= end or known[1].kind is EntityKind.TOOL):
             return (max(end, known[0]) if self._is_capitalised(at) else known[0]), known[1]
         judged = self._judge(at, end)
-        return (end, Form(self._span(at, end), key_of(self._span(at, end)), *judged)) if judged else None
+        is_titled = end == at + 1 and at > 0 and self._lower[at - 1] in cues.SURNAME_TITLES
+        text = f"{self._words[at - 1]} {self._words[at]}" if is_titled else self._span(at, end)
+        return (end, Form(text, key_of(self._span(at, end)), *judged)) if judged else None
 
     def _known(self, at: int) -> _Found | None:
         """The longest name from the lists that starts here."""
@@ -276,6 +278,8 @@ class _Sentence:
             return not (word.endswith("ing") and not first and word not in cues.WORK_ALONE)
         if first:  # "the auth migration", "the Lisbon trip", "the billing service"
             is_modifier = word in self._lexicon.jargon or word.endswith("ing")
+            if self._lower[at - 1] in ("the", "my", "our") and self._follows(at + 1):
+                is_modifier |= self._lower[at + 1] in cues.WORK
             return (
                 is_modifier or not self._lexicon.is_ordinary(word) or bool(self._lexicon.singular_noun(word))
             )

@@ -20,7 +20,8 @@ from mindgraph.model.errors import NotFoundError
 from mindgraph.model.times import now
 from mindgraph.sources.formats import claude_code_memory
 from mindgraph.store import Store
-from mindgraph.store.touches import Touches, View
+from mindgraph.store.candidates import Candidates
+from mindgraph.store.sighted import View
 
 Budget = Annotated[int, Field(ge=briefing.SMALLEST_BUDGET, le=briefing.LARGEST_BUDGET)]
 
@@ -49,7 +50,7 @@ def brief(
         store,
         view,
         budget=budget or store.settings.get(_BUDGET, briefing.DEFAULT_BUDGET),
-        already_loaded=store.table(Touches).kept_in(source, view.project) if source else (),
+        already_loaded=store.table(Candidates).kept_in(source, view.project) if source else (),
     )
     records = Records(store)
     memories = [

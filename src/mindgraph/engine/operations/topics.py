@@ -11,7 +11,7 @@ from mindgraph.engine.visibility import sight_of
 from mindgraph.model.entities import Entity, EntityKind, Mark
 from mindgraph.model.times import format_time, now
 from mindgraph.store.entities import Entities
-from mindgraph.store.touches import View
+from mindgraph.store.sighted import View
 
 
 def entity_record(entity: Entity) -> Json:
@@ -61,6 +61,7 @@ def _mark(engine: Engine, caller: Caller, name: str, mark: Mark, *, is_set: bool
     if is_set or names.number(found.id) in names.marked(mark):
         engine.writer.write(lambda change: mark_topic(change.store, found, mark if is_set else None))
         engine.events.publish("changed", memories=0)
+    names = Names(store, sight)
     return entity_record(found) | {each.value: names.number(found.id) in names.marked(each) for each in Mark}
 
 
