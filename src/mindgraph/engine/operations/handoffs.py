@@ -12,7 +12,7 @@ from mindgraph.engine.handing_off import keep_handoff
 from mindgraph.engine.lesson_records import fate_record, visible_fates
 from mindgraph.engine.operations import operation
 from mindgraph.engine.operations.remembering import home_project
-from mindgraph.engine.records import Json, Records, find_record, unknown_id
+from mindgraph.engine.records import Json, Records
 from mindgraph.engine.visibility import confining_project, sight_of
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.handoffs import Handoff, HandoffState
