@@ -1,15 +1,15 @@
 import re
 
 import pytest
-from histories import ago, briefed, memory, often, said
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from product import run, run_json
 
+from histories import ago, briefed, memory, often, said
 from mindgraph.attention.framing import Section, as_line, fit, lay_out
 from mindgraph.engine.caller import Caller
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 from mindgraph.sources.text import without_injected
+from product import run, run_json
 
 
 def test_an_empty_mind_says_so_at_any_date(mind):
@@ -86,8 +86,10 @@ def test_a_loose_end_comes_back_with_its_topic_until_it_is_done(mind):
     domain = memory("We still need to renew the domain", 30, "Shop", "task")
     sender = memory("We still need to verify the sender", 30, kind="task", sources=[chat[1]["id"]])
     passport = memory("I need to renew my passport", 30, kind="task")
+    tasks = [domain, sender, passport, memory("I paid the rent", 9, "Shop", "task")]
     mind.import_records(
-        [*chat, domain, sender, passport, memory("I paid the rent", 9, "Shop", "task")]
+        chat
+        + tasks
         + said("is the domain name system hard", 25, "Bank")
         + said("who hosts the domain?", 20, "Bank")
         + said("can you restyle this", 9, "Shop")

@@ -1,5 +1,4 @@
 from histories import ago, memory
-
 from mindgraph.attention.heat import heat_of_all
 from mindgraph.model.times import parse_time
 

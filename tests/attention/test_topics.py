@@ -1,6 +1,6 @@
 import pytest
-from histories import AGENT, ago, memory, often, said, topics
 
+from histories import AGENT, ago, memory, often, said, topics
 from mindgraph.attention.entities import entities_of, linked_by_entity
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 

@@ -94,11 +94,8 @@ def test_what_is_spoken_of_as_over(text, closed):
     assert [form.text for form in spot(text) if form.closes] == closed
 
 
-_PIECES = (
-    "Ana Silva de the my sister Dr . , ' ’s İ ß ǅ 16 C++ .NET Go called of \n ` / é 東京 - migration".split(
-        " "
-    )
-)  # noqa: SIM905
+_WORDS = "Ana Silva de the my sister Dr . , ' ’s İ ß ǅ 16 C++ .NET Go called of ` / é 東京 - migration"
+_PIECES = [*_WORDS.split(), "\n"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -49,6 +49,7 @@ class Noticing:
         if statements := edited or self._entities.waiting("statements", _TEXTS_AT_ONCE):
             self._keep("statements", self._in_statements(statements))
             self._reworded = reworded
+            self._are_names_stale |= bool(edited)
         elif messages := self._entities.waiting("messages", _TEXTS_AT_ONCE):
             self._keep("messages", self._in_messages(messages))
         else:

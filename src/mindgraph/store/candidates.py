@@ -13,7 +13,16 @@ from mindgraph.model.times import DAY_MICROS, to_micros
 from mindgraph.store.database import AMONG
 from mindgraph.store.edges import EDGES
 from mindgraph.store.entities import Entities
-from mindgraph.store.sighted import View, among, current, entities_of_projects, lies_in, strings, visible
+from mindgraph.store.sighted import (
+    View,
+    among,
+    current,
+    entities_of_projects,
+    lies_in,
+    numbers,
+    strings,
+    visible,
+)
 from mindgraph.store.table import Table
 from mindgraph.store.touches import NEVER, SAID, Integers, Said
 
@@ -103,12 +112,12 @@ class Candidates(Table):
         best = f"""(SELECT {chosen}, false AS names_a_person FROM memories
                     WHERE {eligible} AND {own} AND {competes} ORDER BY {score} DESC, id LIMIT {length})"""
         if view.project:
-            names_a_person = among(self._forms_of(people)) if people else "false"
+            general = f"FROM statements WHERE scope IS NULL AND ({own}) IS NOT TRUE"
             best += f""" UNION ALL (
                 SELECT {chosen}, names_a_person FROM memories JOIN (
-                    SELECT id, coalesce({names_a_person}, false) AS names_a_person FROM statements
-                    WHERE scope IS NULL AND ({own}) IS NOT TRUE) USING (id)
-                WHERE {eligible}
+                    SELECT id, bool_or(form IN {numbers(self._forms_of(people))}) AS names_a_person
+                    FROM (SELECT id, unnest(list_append(forms, 0)) AS form {general}) GROUP BY id) USING (id)
+                WHERE {eligible} AND ({own}) IS NOT TRUE
                 ORDER BY ({_IS_PREFERENCE} OR names_a_person)::INTEGER + {score} DESC, id LIMIT {length})"""
         columns = self._db.arrays(
             f"""WITH best AS MATERIALIZED ({best})
