@@ -13,6 +13,7 @@ from mindgraph.engine.lesson_records import fate_record, visible_fates
 from mindgraph.engine.operations import operation
 from mindgraph.engine.operations.remembering import home_project
 from mindgraph.engine.records import Json, Records
+from mindgraph.engine.screening import find_visible
 from mindgraph.engine.visibility import confining_project, sight_of
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.handoffs import Handoff, HandoffState
@@ -100,9 +101,7 @@ def handoffs(
 
 
 def _find(store: Store, given: str, sight: Sight) -> Handoff:
-    found = store.table(Handoffs).get(find_record(store, given)[1])
+    found = store.table(Handoffs).get(find_visible(store, sight, given)[1])
     if found is None:
         raise InvalidInputError(f"{given[:70]!r} is not a handoff: take an id from the briefing")
-    if not is_visible(found, sight):
-        raise unknown_id(given)
     return found
