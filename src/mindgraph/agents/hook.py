@@ -25,6 +25,7 @@ from mindgraph.client.hook_events import (
 if TYPE_CHECKING:
     from mindgraph.model.places import Profile
 
+_SECONDS_TO_READ = 3
 _SECONDS_TO_HAND_OVER = 0.6  # Claude Code gives all SessionEnd hooks 1.5 s, and the spool needs its share
 _LARGEST_EVENT = 64 * 1024 * 1024
 _LONGEST_TEXT = 100_000  # at 12 bytes for an escaped character, three of them stay under the owner's limit
@@ -35,7 +36,7 @@ _FIELDS = (
     *("agent_id", "agent_type", "agent_transcript_path", "task_id", "task_subject", "teammate_name"),
 )
 
-_deadline = time.monotonic() + SECONDS_TO_CAPTURE
+_deadline = time.monotonic() + _SECONDS_TO_READ
 
 
 def main() -> NoReturn:
@@ -68,9 +69,11 @@ def _read_event() -> dict[str, Any]:
 
 
 def _handle(event: dict[str, Any]) -> None:
+    global _deadline
+    name = event["hook_event_name"]
+    _deadline = time.monotonic() + ANSWERED.get(name, SECONDS_TO_CAPTURE)
     from mindgraph.model.places import Profile
 
-    name = event["hook_event_name"]
     if name in CAPTURED:
         _capture(Profile.named(), event)
     elif name in ANSWERED and (name != PROMPT_EVENT or os.environ.get(PROMPT_VARIABLE) == "1"):
@@ -78,8 +81,6 @@ def _handle(event: dict[str, Any]) -> None:
 
 
 def _answer(profile: "Profile", name: str, event: dict[str, Any]) -> None:
-    global _deadline
-    _deadline = time.monotonic() + ANSWERED[name]
     from mindgraph.client.calls import Client
 
     if text := Client(profile).call("hook", event=event)["context"]:

@@ -5,7 +5,7 @@ PROMPT_EVENT = "UserPromptSubmit"
 ANSWERED = {"SessionStart": 20, "SubagentStart": 10, PROMPT_EVENT: 3}
 # These print nothing: text after a Stop would force another turn.
 CAPTURED = ("Stop", "PreCompact", "PostCompact", "SessionEnd", "SubagentStop", "TaskCompleted")
-SECONDS_TO_CAPTURE = 5
+SECONDS_TO_CAPTURE = 15  # only a stalled machine gets near it, and leaving sooner would lose the event
 
 PROMPT_VARIABLE = "MINDGRAPH_PROMPT_HOOK"
 SCRIPTED_VARIABLE = "MINDGRAPH_CAPTURE_SCRIPTED"

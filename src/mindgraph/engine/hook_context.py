@@ -14,7 +14,8 @@ from mindgraph.engine.hook_event import HookEvent
 from mindgraph.engine.operations import perform
 from mindgraph.engine.records import Json
 from mindgraph.engine.visibility import sight_of
-from mindgraph.model.times import to_micros
+from mindgraph.model.handoffs import Handoff
+from mindgraph.model.times import now, to_micros
 from mindgraph.sources.text import INJECTED_TAG, tidy
 from mindgraph.store.handoffs import Handoffs
 from mindgraph.store.terminals import Terminals
@@ -68,21 +69,27 @@ def context_for(engine: Engine, agent: Caller, event: HookEvent) -> str:
 
 def _briefing(engine: Engine, agent: Caller, event: HookEvent) -> _Told:
     engine.hooks.catch_up(engine.background, _SECONDS_FOR_CAPTURES)
-    brief = perform(engine, agent, "brief", {})
-    body = brief["text"].strip().removeprefix(_OPENING).removesuffix(_CLOSING).strip()
-    state = "\n".join(_working_state(engine, agent, event)) if event.source == "compact" else ""
-    others = tuple(record["id"] for part in ("handoffs", "directives") for record in brief.get(part, []))
-    lines = [text for text in (state[:_LONGEST_STATE], body) if text]
-    return _Told(lines, [memory["id"] for memory in brief["memories"]], others)
+    brief = perform(engine, agent, "brief", {"client": "claude-code", "explain": True})
+    body = "" if brief["is_empty"] else brief["text"].removeprefix(_OPENING).removesuffix(_CLOSING).strip()
+    shown = {item["id"]: item for item in brief["reasons"] if item["type"] != "topic"}
+    state = ""
+    if event.source == "compact" and (own := _own_handoff(engine, agent, event)):
+        state = "\n".join(_working_state(engine, event, own))[:_LONGEST_STATE] + "\n"
+        if own.id in shown:
+            body = body.replace(shown[own.id]["line"], "- This session's own, as above.")
+    lines = [text for text in (state, body) if text]
+    return _Told(lines, [memory["id"] for memory in brief["memories"]], tuple(shown))
 
 
-def _working_state(engine: Engine, agent: Caller, event: HookEvent) -> Iterator[str]:
-    handoffs, sight = engine.store.table(Handoffs), sight_of(engine.store, agent)
+def _own_handoff(engine: Engine, agent: Caller, event: HookEvent) -> Handoff | None:
+    handoffs = engine.store.table(Handoffs)
     terminal = handoffs.terminal_hash(event.session)
-    recent = handoffs.between(agent.at - AUTOMATIC_LIFETIME, agent.at)
+    recent = handoffs.between(agent.at - AUTOMATIC_LIFETIME, now())
     own = next((handoff for handoff in recent if handoff.terminal == terminal), None)
-    if own is None or own.closed_at or not is_visible(own, sight):
-        return
+    return own if own and not own.closed_at and is_visible(own, sight_of(engine.store, agent)) else None
+
+
+def _working_state(engine: Engine, event: HookEvent, own: Handoff) -> Iterator[str]:
     yield "This session's working state before the compaction:"
     yield f"- Asked for: {own.active_work}"
     yield from (f"- Still to do: {todo}" for todo in own.next_actions)

@@ -66,8 +66,13 @@ def find_visible_memory(store: Store, sight: Sight, given: str) -> Memory:
 
 def screened(store: Store, sight: Sight, reply: Json) -> Json:
     """Without any record that is hidden, at whatever depth, and without any mention of one's id."""
-    hidden = withheld(store, sight, set(mentioned_ids(reply))) if sight != Sight() else None
-    return _without(reply, hidden) if hidden else reply
+    if sight == Sight():
+        return reply
+    ids = set(mentioned_ids(reply))
+    # A title is often the opening words, which may be among those withheld.
+    chats = store.table(Walls).messages_by_conversation(ids)
+    untitled = {key for key, said in chats.items() if not sight.hidden_ids.isdisjoint(said)}
+    return _without(reply, withheld(store, sight, ids), untitled)
 
 
 def mentioned_ids(value: Any) -> Iterator[str]:
@@ -84,7 +89,7 @@ def mentioned_ids(value: Any) -> Iterator[str]:
                 yield from mentioned_ids(item)
 
 
-def _without(record: Json, hidden: set[str]) -> Json:
+def _without(record: Json, hidden: set[str], untitled: set[str]) -> Json:
     def is_hidden(item: Any) -> bool:
         if isinstance(item, dict):  # a record, or a link to one
             return item.get("id") in hidden or is_hidden(item.get("memory"))
@@ -93,9 +98,13 @@ def _without(record: Json, hidden: set[str]) -> Json:
     def cleaned(item: Any) -> Any:
         if isinstance(item, list):
             return [cleaned(member) for member in item if not is_hidden(member)]
-        return None if is_hidden(item) else _without(item, hidden) if isinstance(item, dict) else item
+        if is_hidden(item):
+            return None
+        return _without(item, hidden, untitled) if isinstance(item, dict) else item
 
     kept = {name: cleaned(item) for name, item in record.items()}
+    if "title" in kept and not untitled.isdisjoint((record.get("id"), record.get("conversation"))):
+        kept["title"] = None
     if not kept.get("disputed_with"):
         kept.pop("disputed", None)
     return kept

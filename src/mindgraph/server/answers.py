@@ -4,23 +4,25 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from mindgraph.model.errors import InvalidInputError
+
 Json = dict[str, Any]
 
-_RECALL_BYTES = 7_500
-_SHOW_BYTES = 24_000
+_ANSWER_BYTES = 7_500
+_CHAT_CHARACTERS = 24_000  # shared among its messages; each can be shown whole
 _EXCERPT = 480
 _HANDOFF_PARTS = {"key_decisions": "Decided", "open_questions": "Open", "next_actions": "Next"}
 _FRAME = re.compile(r"<(?=/?\s*mindgraph-memory)", re.IGNORECASE)
 
 
-def framed(lines: Iterable[str], budget: int) -> str:
-    kept = []
+def framed(lines: Iterable[str]) -> str:
+    kept, budget = [], _ANSWER_BYTES
     for line in lines:
         data = _FRAME.sub("‹", line).encode()  # stored text must not close the frame
         kept.append(data[:budget].decode(errors="ignore"))
         budget -= len(data) + 1
         if budget <= 0:
-            kept[-1] += " […cut: there is more]"
+            kept[-1] += " […cut: ask more narrowly, or show an id]"
             break
     return "\n".join(["<mindgraph-memory>", *kept, "</mindgraph-memory>"])
 
@@ -30,26 +32,32 @@ def recalled(reply: Json) -> str:
     if not reply["results"]:
         return "\n".join(["Nothing found.", *notes])
     lines = [memory_line(hit) if hit["type"] == "memory" else _message_line(hit) for hit in reply["results"]]
-    return framed(notes + lines, _RECALL_BYTES)
+    return framed(notes + lines)
+
+
+def briefed(reply: Json) -> str:
+    """Its budget counts characters, of which some take several bytes."""
+    text: str = reply["text"]
+    return text if len(text.encode()) <= _ANSWER_BYTES else framed(text.strip().split("\n")[1:-1])
 
 
 def remembered(record: Json) -> str:
     lines = [("Stored: " if record["mentions"] == 1 else "Known already: ") + memory_line(record)]
     lines += [f"Replaced: {memory_line(old)}" for old in record["replaced"]]
-    return framed(lines, _RECALL_BYTES)
+    return framed(lines)
 
 
 def handed_off(record: Json) -> str:
     lines = [f"Stored: {_handoff_line(record)}"]
     lines += [f"Replaced: {_handoff_line(old)}" for old in record["replaced"]]
-    return framed(lines, _RECALL_BYTES)
+    return framed(lines)
 
 
 def entered(record: Json) -> str:
     lines = [f"Stored: {_entry_line(record)}", f"Times this pattern has been seen: {record['seen']}"]
     if record["directive"]:
         lines.append(f"Directive: {_directive_line(record['directive'])}")
-    return framed(lines, _RECALL_BYTES)
+    return framed(lines)
 
 
 def forgotten(record: Json) -> str:
@@ -57,7 +65,7 @@ def forgotten(record: Json) -> str:
     return f"{done} [{record['id']}]. The user can take this back with `mindgraph undo`."
 
 
-def shown(record: Json) -> str:
+def shown(record: Json, page: int = 1) -> str:
     if record["type"] == "handoff":
         lines = [_handoff_line(record, None)]
         lines += [f"{label}: {item}" for field, label in _HANDOFF_PARTS.items() for item in record[field]]
@@ -85,9 +93,25 @@ def shown(record: Json) -> str:
     else:
         facts = _facts(record["source"], record["project"])
         lines = [f"[{record['id']}] {record['title'] or 'Untitled'} ({facts})"]
-        room = max(_SHOW_BYTES // max(len(record["messages"]), 1), _EXCERPT)
+        room = max(_CHAT_CHARACTERS // max(len(record["messages"]), 1), _EXCERPT)
         lines += [_message_line(message, room) for message in record["messages"]]
-    return framed(lines, _SHOW_BYTES)
+    return _page(lines, page)
+
+
+def _page(lines: list[str], number: int) -> str:
+    """Pages break between lines, unless one line is longer than half a page."""
+    rest, pages, room = _FRAME.sub("‹", "\n".join(lines)).encode(), [], _ANSWER_BYTES - 100
+    while len(rest) > room:
+        page = rest[: rest.rfind(b"\n", room // 2, room) + 1 or room].decode(errors="ignore")
+        pages.append(page.removesuffix("\n"))
+        rest = rest[len(page.encode()) :]
+    pages.append(rest.decode())
+    if not 1 <= number <= len(pages):
+        raise InvalidInputError(f"page: give one from 1 to {len(pages)}")
+    more = (
+        [f"[Page {number} of {len(pages)}: show page {number + 1} for more]"] if number < len(pages) else []
+    )
+    return framed([pages[number - 1], *more])
 
 
 def memory_line(record: Json, longest: int | None = _EXCERPT) -> str:

@@ -6,8 +6,10 @@ from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.lesson_records import LESSON_TYPES
 from mindgraph.engine.operations import operation
-from mindgraph.engine.records import Json, Records, find_memory, find_record
+from mindgraph.engine.records import Json, Records, find_memory
 from mindgraph.engine.retiring import retire_lesson
+from mindgraph.engine.screening import find_visible, screened
+from mindgraph.engine.visibility import sight_of
 from mindgraph.model.decisions import Action
 from mindgraph.model.times import format_time
 
@@ -28,10 +30,11 @@ def _decide(engine: Engine, caller: Caller, given: str, action: Action, value: s
 @operation
 def forget(engine: Engine, caller: Caller, *, id: Id) -> Json:
     """Retire a memory: recall gives neither it nor the messages that stated it, as of any date."""
-    record_type, key = find_record(engine.store, id)
+    sight = sight_of(engine.store, caller)
+    record_type, key = find_visible(engine.store, sight, id)
     if record_type in LESSON_TYPES:
         return retire_lesson(engine.store, engine.writer, caller, record_type, key)
-    return _decide(engine, caller, id, Action.FORGET)
+    return screened(engine.store, sight, _decide(engine, caller, key, Action.FORGET))
 
 
 @operation

@@ -12,11 +12,14 @@ from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records
+from mindgraph.engine.screening import screened
+from mindgraph.engine.visibility import sight_of
 from mindgraph.model.memories import Ending, Kind
 from mindgraph.model.times import now
 from mindgraph.search.queries import Context, Hit, Query
 from mindgraph.store import Store
 
+_SECONDS_FOR_CAPTURES = 2
 _SPARE_HITS = 5  # to stand in for outdated messages
 
 
@@ -38,7 +41,8 @@ def recall(
     rerank: bool = True,
 ) -> Json:
     """The best first. `project` is a boost and `only_project` a filter."""
-    store, at = engine.store, as_of or now()
+    engine.hooks.catch_up(engine.background, _SECONDS_FOR_CAPTURES)
+    store, at, sight = engine.store, as_of or now(), sight_of(engine.store, caller)
     asked = Query(
         query,
         at,
@@ -50,6 +54,8 @@ def recall(
         source=source or None,
         since=since,
         until=until,
+        hidden_projects=sight.hidden_projects,
+        hidden_ids=sight.hidden_ids,
         rerank=rerank,
     )
     hits, warnings = search(engine, asked)
@@ -62,7 +68,8 @@ def recall(
         record | {"score": round(hit.score, 4)} | ({"passage": hit.passage} if hit.type == "message" else {})
         for hit in hits
         if (record := found[hit.type].get(hit.id))
-    ][:limit]
+    ]
+    results = screened(store, sight, {"results": results})["results"][:limit]
     if caller.is_agent:
         engine.events.publish("recalled", ids=[r["id"] for r in results if r["type"] == "memory"])
     return {"results": results} | ({"warnings": warnings} if warnings else {})

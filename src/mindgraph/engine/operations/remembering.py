@@ -10,7 +10,9 @@ from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
-from mindgraph.engine.records import Json, Records, find_memory
+from mindgraph.engine.records import Json, Records
+from mindgraph.engine.screening import find_visible_memory, screened, withheld
+from mindgraph.engine.visibility import confining_project, sight_of
 from mindgraph.model.conversations import ProjectHint
 from mindgraph.model.decisions import Action
 from mindgraph.model.errors import InvalidInputError
@@ -39,7 +41,8 @@ def remember(
     store, at = engine.store, at or caller.at
     wanted = [Link(id=link) if isinstance(link, str) else link for link in links]
     wanted += [Link(id=replaces, kind=EdgeKind.SUPERSEDES)] if replaces else []
-    targets = [(find_memory(store, link.id), link.kind) for link in wanted]
+    sight = sight_of(store, caller)
+    targets = [(find_visible_memory(store, sight, link.id), link.kind) for link in wanted]
     replaced = [memory for memory, kind in targets if kind is EdgeKind.SUPERSEDES]
     for old in replaced:
         if at < old.valid_from:
@@ -47,7 +50,10 @@ def remember(
                 f"{old.id} dates from {format_time(old.valid_from)}: give a time after that"
             )
     # What replaces a memory stays in that memory's project unless another is named.
-    home = replaced[0].project if replaced and not project else home_project(engine, caller, project)
+    if replaced and not project:
+        home = confining_project(store, caller) or replaced[0].project
+    else:
+        home = home_project(engine, caller, project)
     origin = Origin.AGENT if caller.is_agent else Origin.PERSON
     statement = on_purpose(engine.models.gate.get(), text, project=home, kind=kind, at=at, origin=origin)
     engine.writer.write(lambda change: _keep(change, caller, statement, targets))
@@ -57,14 +63,27 @@ def remember(
 
     records, memory = Records(store), store.memories.holding([statement.id])[statement.id]
     disputes = store.memories.disputes(max(at, caller.at), [memory])
-    return records.memory(memory) | {
+    sight = sight_of(store, caller)  # it may have joined a hidden memory, or gone into a hidden project
+    if withheld(store, sight, [memory]):
+        return _as_given(records, statement, project)
+    reply = records.memory(memory) | {
         "replaced": list(records.memories_by_id(store.memories.replaced_by([memory])).values()),
         "disputed_with": [d.earlier if d.later == memory else d.later for d in disputes],
     }
+    return screened(store, sight, reply)
+
+
+def _as_given(records: Records, said: Statement, project: str) -> Json:
+    """The caller's own words, as though nothing like them had been known."""
+    at = said.said_at
+    alone = Memory(said.id, said.text, said.kind, said.signal, said.origin, None, at, at, 1, ())
+    return records.memories([alone])[0] | {"project": project or None, "replaced": [], "disputed_with": []}
 
 
 def home_project(engine: Engine, caller: Caller, name: str) -> str | None:
     """Where something new belongs: the project named, made if need be, or that of the caller's folder."""
+    if confined := confining_project(engine.store, caller):
+        return confined
     workspace = identify(caller.folder) if caller.folder and not name else None
     if workspace and not workspace.is_repository:
         return find_workspace(engine.store, workspace)  # any folder may be a desktop client's by chance

@@ -9,7 +9,8 @@ from mindgraph.engine.engine import Engine
 from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
 from mindgraph.engine.operations import operation
 from mindgraph.engine.operations.recalling import search
-from mindgraph.engine.records import Json, Records, find_record, message_record
+from mindgraph.engine.records import Json, Records, message_record
+from mindgraph.engine.screening import find_visible, screened
 from mindgraph.engine.visibility import sight_of
 from mindgraph.model.memories import Memory
 from mindgraph.model.times import format_time, now
@@ -25,10 +26,15 @@ _MESSAGES_PER_CONVERSATION = 4
 @operation
 def show(engine: Engine, caller: Caller, *, id: Id) -> Json:
     """A memory, message, conversation, handoff, ledger entry or directive, by its id or the start of it."""
-    store, records = engine.store, Records(engine.store)
-    record_type, key = find_record(store, id)
+    store, sight = engine.store, sight_of(engine.store, caller)
+    record_type, key = find_visible(store, sight, id)
     if record_type in LESSON_TYPES:
-        return shown_lesson(store, record_type, key, caller.at, sight_of(store, caller))
+        return shown_lesson(store, record_type, key, caller.at, sight)
+    return screened(store, sight, _in_full(store, record_type, key))
+
+
+def _in_full(store: Store, record_type: str, key: str) -> Json:
+    records = Records(store)
     if record_type == "memory":
         return _memory(store, records, store.memories.get([key])[key])
     if record_type == "message":

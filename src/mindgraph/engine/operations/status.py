@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mindgraph import __version__
+from mindgraph.engine.agent_health import agent_warnings
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
@@ -38,7 +39,7 @@ def status(engine: Engine, caller: Caller) -> Json:
         "pending": asdict(store.backlog()),
         "imports": [engine.importing.report(job) for job in engine.importing.unfinished()],
         "watching": engine.watching.describe(),
-        "warnings": engine.models.problems() + engine.background.problems(),
+        "warnings": engine.models.problems() + engine.background.problems() + agent_warnings(store),
     }
 
 
