@@ -140,5 +140,5 @@ def _outcome(report: Json) -> Notice:
     is_new = report["messages"] or report["memories"]
     title = f"Added {amounts(report)}" if is_new else f"Nothing new in {name}"
     if skipped:
-        return Notice("bad", f"{title}, but some was skipped", "\n".join(problems))
+        return Notice("bad", f"{title}, but not all could be read", "\n".join(problems))
     return Notice("good", title, f"From {name}" if is_new else "", seconds=8)

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from PySide6.QtCore import QMessageLogContext, QObject, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QObject, QSettings, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +28,8 @@ def launch(profile: Profile) -> int:
 
 def start_qt() -> QApplication:
     prepare_opengl()
+    # Or Qt's own file dialog would write down, in the clear, the folders that were visited.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, os.devnull)
     handler = qInstallMessageHandler(_leave_if_fatal)
     application = QApplication(["mindgraph"])
     qInstallMessageHandler(handler)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from mindgraph_desktop.exporting import export_everything
 from mindgraph_desktop.look.widgets import Act
 from mindgraph_desktop.pages.brain import BrainPage
 from mindgraph_desktop.state import State
@@ -27,6 +28,7 @@ def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> No
                 if brain
                 else []
             ),
+            ("Export everything…", "", partial(export_everything, window, state.runner, workspace.notices)),
             None,
             ("Open the demo", "", importing.open_demo),
             ("Settings…", "Ctrl+,", lambda: state.settings_wanted.emit("")),

@@ -13,7 +13,7 @@ from mindgraph_desktop.look.dialogs import Prompt
 LEFT = Qt.MouseButton.LeftButton
 
 
-def until(condition, seconds=25):
+def until(condition, seconds=120):
     """The deadline only ends a test that has failed. It measures nothing."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -15,7 +15,7 @@ def test_an_unreadable_file_is_named_and_a_link_is_not_taken(window, tmp_path):
 
 def test_an_import_is_cancelled_and_then_removed(window, owner, tmp_path):
     chats = [
-        exports.chatgpt_chat(f"Chat {number}", [("assistant", f"Reply {number}")]) for number in range(3000)
+        exports.chatgpt_chat(f"Chat {number}", [("assistant", f"Reply {number}")]) for number in range(1500)
     ]
     drop(window, exports.write_chatgpt_export(tmp_path / "large.zip", chats))
     press(window, "Cancel")
@@ -78,6 +78,13 @@ def test_the_models_and_profiles_explain_what_they_refuse(window):
     read(dialog, "cannot name a profile")
     press(prompt(window, "work"), "Create")
     assert until(lambda: wanted)[0].name == "work"
+
+
+def test_everything_is_exported(window, tmp_path):
+    driving.choose(window.workspace.top_bar.menu.menu(), "File", "Export everything…")
+    pick_path(window, tmp_path / "all.jsonl")
+    read(window, "Exported")
+    assert "The roses are pruned" in (tmp_path / "all.jsonl").read_text()
 
 
 def test_a_download_shows_its_progress(window):

@@ -13,6 +13,8 @@ from desktop.driving import keys, press, read, titles, until
 from mindgraph.client import Client
 from mindgraph.model.errors import MindGraphError
 from mindgraph.model.places import Profile, config_folder
+from mindgraph.model.private_files import make_private_folder
+from mindgraph.vault.profiles import unlock
 from mindgraph_desktop import workspace
 from mindgraph_desktop.launch import Windows
 from mindgraph_desktop.tray import Tray
@@ -80,8 +82,8 @@ def test_the_tray_pauses_capture(window, owner):
 def test_a_locked_profile_is_unlocked_and_outlives_its_owner(open_window, monkeypatch):
     client = Client(Profile.named())
     monkeypatch.setenv("MINDGRAPH_PASSPHRASE", "open sesame")
-    client.call("status")
-    client.stop()
+    make_private_folder(client.profile.folder)
+    unlock(client.profile)
     del os.environ["MINDGRAPH_PASSPHRASE"]
     window = open_window(client.profile)
     read(window, "This profile is locked")

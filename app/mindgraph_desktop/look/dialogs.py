@@ -11,11 +11,12 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
+    QToolButton,
     QWidget,
 )
 
 from mindgraph_desktop.look import theme
-from mindgraph_desktop.look.icons import draw_icon
+from mindgraph_desktop.look.icons import draw_icon, icon
 from mindgraph_desktop.look.text import Label, ProblemLabel
 from mindgraph_desktop.look.widgets import button, column, row
 from mindgraph_desktop.runner import Runner, Then, Work
@@ -171,5 +172,10 @@ def _file_dialog(
     dialog = QFileDialog(parent, title, QDir.homePath())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
+    dialog.resize(820, 520)
+    # Where the system has no dialog of its own, Qt's has black arrows.
+    for name, glyph in {"backButton": "back", "forwardButton": "arrow", "toParentButton": "up"}.items():
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(icon(glyph))
     dialog.accepted.connect(lambda: then(dialog.selectedFiles()))
     return dialog

@@ -20,6 +20,7 @@ _SHAPES = {
     "filter": '<path d="M2 4h12M4.5 8h7M7 12h2"/>',
     "close": '<path d="m4 4 8 8m0-8-8 8"/>',
     "back": '<path d="M13 8H3m4-4L3 8l4 4"/>',
+    "up": '<path d="M8 13V3M4 7l4-4 4 4"/>',
     "check": '<path d="m3 8.5 3.2 3.2L13 4.5"/>',
     "down": '<path d="m4.5 6.5 3.5 3.5 3.5-3.5"/>',
     "warning": '<path d="M8 2.2 14.3 13.5H1.7ZM8 6.5v3m0 2v.1"/>',

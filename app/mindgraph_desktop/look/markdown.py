@@ -25,6 +25,7 @@ from mindgraph_desktop.look.text import tooltip
 
 _Feature = QTextDocument.MarkdownFeature
 _DIALECT = _Feature.MarkdownDialectGitHub | _Feature.MarkdownNoHTML
+_CODE_BACKING = "#1B2333"
 _OPENED_SCHEMES = ("http", "https")
 
 
@@ -46,7 +47,7 @@ class Prose(QTextBrowser):
             document.setMarkdown(text, _DIALECT)
         else:
             document.setPlainText(text)
-        _restyle(document)
+        _restyle(document, markdown)
 
     def loadResource(self, kind: int, name: QUrl | str) -> bytes:
         return b""  # with None, Qt would go on to read local files itself
@@ -65,18 +66,29 @@ def _open_link(address: QUrl) -> None:
         QDesktopServices.openUrl(address)
 
 
-def _restyle(document: QTextDocument) -> None:
+def _is_code(block: QTextBlock) -> bool:
+    return block.isValid() and block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
+
+
+def _restyle(document: QTextDocument, is_markdown: bool) -> None:
     cursor, block = QTextCursor(document), document.begin()
     cursor.beginEditBlock()
     while block.isValid():
-        shape = block.blockFormat()
-        is_code = shape.hasProperty(QTextFormat.Property.BlockCodeLanguage) or shape.nonBreakableLines()
+        shape, is_code = block.blockFormat(), _is_code(block)
+        cursor.setPosition(block.position())
+        continues = (is_code and _is_code(block.previous())) or (
+            block.textList() and block.previous().textList()
+        )
+        if is_markdown:
+            shape.setTopMargin(0 if continues or cursor.currentTable() or not block.position() else 10)
+            shape.setBottomMargin(0)
         shape.setNonBreakableLines(False)
         shape.setLineHeight(3, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         if is_code:
             shape.setLineHeight(100, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-            shape.setLeftMargin(14)
-        cursor.setPosition(block.position())
+            shape.setBackground(QColor(_CODE_BACKING))
+        elif shape.hasProperty(QTextFormat.Property.BlockQuoteLevel):
+            shape.setLeftMargin(16)
         cursor.setBlockFormat(shape)
         _restyle_runs(cursor, block, is_code)
         block = block.next()
@@ -88,6 +100,7 @@ def _restyle(document: QTextDocument) -> None:
             grid.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
             grid.setBorderBrush(QColor(theme.BAR))
             grid.setCellPadding(6)
+            grid.setTopMargin(10)
             table.setFormat(grid)
     cursor.endEditBlock()
 
@@ -109,6 +122,8 @@ def _restyle_runs(cursor: QTextCursor, block: QTextBlock, is_code: bool) -> None
             change.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
             change.setProperty(QTextFormat.Property.FontPixelSize, 13)
             change.setForeground(QColor("#B9D3F5"))
+        if block.blockFormat().hasProperty(QTextFormat.Property.BlockQuoteLevel):
+            change.setForeground(QColor(theme.SOFT))
         if style.isAnchor():
             change.setToolTip(tooltip(style.anchorHref()))
         if block.blockFormat().headingLevel():

@@ -19,6 +19,7 @@ _PROMISE = (
     "MindGraph reads your chats with AI tools, keeps what is worth remembering, and hands it to your "
     "agents. It all stays on this computer, encrypted."
 )
+_TOOLS = "Watch a tool to keep reading its chats. Connect it to let it recall."
 _EXPORTS = "In ChatGPT: Settings, Data controls, Export data.\nIn Claude: Settings, Privacy, Export data."
 
 
@@ -84,7 +85,11 @@ class Welcome(Page):
             "Fly through an invented history first.",
             button("Open the demo", importing.open_demo),
         )
-        found: list[Part] = [8, heading("Found on this computer"), entries(*tools)] if tools else []
+        found: list[Part] = (
+            [8, heading("Found on this computer"), Label(_TOOLS, 12, theme.FAINT, lines=0), entries(*tools)]
+            if tools
+            else []
+        )
         self._body.fill(
             None,
             Label("Give your AI tools one memory", 26, weight=theme.BOLD, lines=2),

@@ -20,6 +20,7 @@ _TONES = {
     "bad": ("warning", theme.BAD),
 }
 _WIDTH = 480
+_TALL = 700  # with this much room, the cards leave the brain's legend free
 _MOST_SHOWN = 4
 _STEPS = 1000
 
@@ -107,7 +108,8 @@ class Notices(QObject):
         return False
 
     def _arrange(self) -> None:
-        width, bottom = min(_WIDTH, self._host.width() - 140), self._host.height() - 56
+        width = min(_WIDTH, self._host.width() - 130)
+        bottom = self._host.height() - (56 if self._host.height() > _TALL else 12)
         for number, card in enumerate(reversed(self._cards.values())):
             card.setVisible(number < _MOST_SHOWN)
             height = card.heightForWidth(width)

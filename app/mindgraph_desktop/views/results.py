@@ -65,7 +65,7 @@ class Results(QFrame):
         state, query = self._state, self._box.text().strip()
         if query:
             chosen = state.filter
-            self._lane.replace(
+            self._lane.ask(
                 call(
                     "recall",
                     query=query,
@@ -83,7 +83,7 @@ class Results(QFrame):
         self._found = [hit for hit in reply["results"] if not (only_general and hit["project"])]
         notes = [sentence(warning) for warning in reply.get("warnings", ())]
         if self._state.moment is not None:
-            notes.append(f"As of {day(self._state.moment)}.")
+            notes.append(f"Searched as of {day(self._state.moment)}.")
         self._tell(" ".join(notes if self._found else ["Nothing found. Try other words.", *notes]))
         self._show()
         self.hits_changed.emit([hit["id"] for hit in self._found if hit["type"] == "memory"])

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QToolButton
 
-from mindgraph.model.places import DEFAULT_PROFILE
+from mindgraph.client.demo import DEMO_PROFILE
+from mindgraph.model.places import DEFAULT_PROFILE, Profile
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.icons import Logo, icon
 from mindgraph_desktop.look.text import Label, caption
@@ -63,7 +64,11 @@ class TopBar(QFrame):
         self.menu = icon_button("menu", "Menu")
         settings = icon_button("settings", "Settings", lambda: state.settings_wanted.emit(""))
 
-        left = row(Logo(25), Label("MindGraph", 16, weight=theme.BOLD), None, gap=10)
+        left = row(Logo(25), Label("MindGraph", 16, weight=theme.BOLD), gap=10)
+        if state.profile.name == DEMO_PROFILE:
+            own = Profile(DEFAULT_PROFILE, state.profile.home)
+            left.addWidget(button("Leave the demo", lambda: state.profile_wanted.emit(own), "quiet"))
+        left.addStretch()
         right = row(self.filter, self._clear, None, self._stored, settings, self.menu, gap=2)
         layout = row(left, self.search, right, margins=(20, 0, 12, 0))
         for index, stretch in enumerate((10, 12, 10)):
