@@ -60,7 +60,7 @@ class Briefing:
 def brief(store: Store, view: View, *, budget: int, already_loaded: Collection[str] = ()) -> Briefing:
     """`already_loaded` are memories that the reader gets anyway."""
     horizon = store.table(Touches).horizon(view, _HORIZON)
-    topics = TopicMap(store, view, horizon=horizon, lingering=view.project is not None)
+    topics = TopicMap(store, view, horizon=horizon)
     muted = {key for key, number in topics.names.of_projects.items() if number in topics.muted}
     view = replace(view, sight=replace(view.sight, hidden_projects=view.sight.hidden_projects | muted))
     omitted = Omitted(already_loaded, topics.muted)
@@ -132,6 +132,7 @@ class _Writing:
         self._longest = min(_LONGEST_LINE, budget // 4)
         self._longest_handoff = budget // 4
         self._projects = {key: as_line(p.name, _LONGEST_NAME) for key, p in projects.items()}
+        self._clusters = {key for key, project in projects.items() if project.inferred}
 
     def opening(self) -> str:
         about = f", for the project {self._projects[self._view.project]}" if self._view.project else ""
@@ -144,7 +145,8 @@ class _Writing:
         if self._view.project:
             label = "" if project == self._view.project else "general"
         else:
-            label = "" if self._view.general_only else self._projects.get(project or "", "")
+            is_general = self._view.general_only or project in self._clusters
+            label = "" if is_general else self._projects.get(project or "", "")
         remarks = "; ".join(filter(None, (label, *notes)))
         return f"- [{short_id(key)} {at.date()}] {text}" + (f" ({remarks})" if remarks else "")
 

@@ -47,14 +47,14 @@ class TopicMap:
     The arrays have a row for each of `numbers`: the entities, and the plain things named in the last week.
     """
 
-    def __init__(self, store: Store, view: View, *, horizon: int = NEVER, lingering: bool = True) -> None:
-        """To be quick, a briefing reads nothing before `horizon`, and may do without lingering people."""
+    def __init__(self, store: Store, view: View, *, horizon: int = NEVER) -> None:
+        """To be quick, a briefing reads nothing before `horizon`."""
         self.names = names = Names(store, view.sight)
         self.at = to_micros(view.at)
         self.own = names.of_projects.get(view.project or "")
         self.muted = names.marked(Mark.MUTED) - {self.own}
         pinned = names.marked(Mark.PINNED)
-        self.mentions = mentions = self._read(store.table(Touches), view, pinned, horizon, lingering)
+        self.mentions = mentions = self._read(store.table(Touches), view, pinned, horizon)
         self.numbers, self.row = np.unique(mentions.entity, return_inverse=True)
         self.kind = np.zeros(len(self.numbers), np.int64)
         self.kind[self.row] = mentions.kind
@@ -70,9 +70,7 @@ class TopicMap:
         self.is_topic = (self.kind > 0) & ~self._are(shut_out)
         self._weigh()
 
-    def _read(
-        self, touches: Touches, view: View, pinned: set[int], horizon: int, lingering: bool
-    ) -> Mentions:
+    def _read(self, touches: Touches, view: View, pinned: set[int], horizon: int) -> Mentions:
         def reach(days: int) -> int:
             return max(self.at - days * DAY_MICROS, horizon)
 
@@ -81,7 +79,7 @@ class TopicMap:
             self.names.of_projects,
             since=reach(_DAYS),
             things_since=reach(_THING_DAYS),
-            people_since=reach(_PEOPLE_DAYS if lingering else _DAYS),
+            people_since=reach(_PEOPLE_DAYS),
         )
         dormant = {entity for entity in pinned if not (mentions.entity == entity).any()}
         return (

@@ -279,7 +279,7 @@ class _Sentence:
         if first:  # "the auth migration", "the Lisbon trip", "the billing service"
             is_modifier = word in self._lexicon.jargon or word.endswith("ing")
             if self._lower[at - 1] in ("the", "my", "our") and self._follows(at + 1):
-                is_modifier |= self._lower[at + 1] in cues.WORK
+                is_modifier |= self._lower[at + 1] in cues.WORK and not word.endswith(("est", "ed", "ly"))
             return (
                 is_modifier or not self._lexicon.is_ordinary(word) or bool(self._lexicon.singular_noun(word))
             )
