@@ -112,6 +112,16 @@ def test_export_and_import_give_the_same_history(open_mind):
     assert counts(second.import_records(exported)) == (0, 0, 0)
 
 
+def test_a_grouping_by_likeness_does_not_become_a_stated_project_through_an_export(open_mind):
+    first, second = open_mind("first"), open_mind("second")
+    said = "I am using Postgres for my project."
+    first.import_records(chat("a", "2026-03-04", said, project="Coding", grouped_by_likeness=True))
+    second.import_records(first.call("export"))
+    assert [(p["name"], p["inferred"]) for p in second.call("projects")["projects"]] == [("Coding", True)]
+    second.call("remember", text="I've migrated my project to SQLite", at="2026-06-12", project="Shop")
+    assert second.current() == ["I've migrated my project to SQLite"]
+
+
 def test_windows_given_in_a_file_are_kept(mind):
     mind.import_records(
         [

@@ -71,7 +71,9 @@ def ensure_project(store: Store, hint: ProjectHint, workspace: Workspace | None)
         return _ensure_workspace(store, workspace)
     if hint.vendor_id:
         return _ensure_vendor_project(store, f"vendor:{hint.vendor_id}", hint.name)
-    return ensure_named(store, hint.name) if hint.name and hint.name.strip() else None
+    if hint.name and hint.name.strip():
+        return ensure_named(store, hint.name, inferred=hint.is_guess)
+    return None
 
 
 def _ensure_vendor_project(store: Store, alias: str, name: str | None) -> str:

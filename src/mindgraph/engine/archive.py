@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from mindgraph.distill.projects import ensure_named
+from mindgraph.distill.projects import ensure_named, find_project
 from mindgraph.engine.archive_fields import Filled, Line, Time, checked_time
 from mindgraph.engine.archive_lessons import EntryLine, HandoffLine, store_lessons
 from mindgraph.engine.change import Change
@@ -138,6 +138,7 @@ class Archive:
             return
         store = change.store
         project_of = cache(lambda name: ensure_named(store, redact(name)) if name.strip() else None)
+        known_as = cache(lambda name: (find_project(store, name) or name) if name.strip() else None)
         cited = store.messages.get(
             {line.sources[0] for line, _ in lines if line.sources and not line.conversation}
         )
@@ -149,7 +150,9 @@ class Archive:
         conversations = store.conversations.get(set(filter(None, chats.values())))
         statements = []
         for line, path in lines:
-            conversation, project = conversations.get(chats[line.id] or ""), project_of(line.project)
+            conversation = conversations.get(chats[line.id] or "")
+            # A memory in its conversation's project goes on following that conversation.
+            follows = conversation and conversation.project == known_as(line.project)
             statement = Statement(
                 id=line.id,
                 text=redact(line.original_text or line.text),
@@ -157,14 +160,13 @@ class Archive:
                 signal=line.signal,
                 said_at=line.valid_from,
                 origin=line.origin,
-                project=project,
+                project=None if follows else project_of(line.project),
                 sources=line.sources,
                 lapses_at=line.lapses_at,
                 lineage=self._lineages[path],
                 speaker=line.speaker,
+                conversation=conversation.id if conversation and (follows or line.project.strip()) else None,
             )
-            if conversation and conversation.project == project:  # and goes on following it
-                statement = replace(statement, project=None, conversation=conversation.id)
             statements.append(statement)
             if line.valid_to or line.superseded_by:
                 self._ended[line.id] = line

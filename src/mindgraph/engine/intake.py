@@ -67,15 +67,17 @@ def _merge_conversations(
         if known is None and not is_new and piece.source != "mindgraph" and (piece.messages or not hint):
             continue
         known = known or StoredConversation(piece.id, piece.source, None, import_id=import_id)
-        if hint and known.placement is not Placement.STATED:
+        if hint and known.placement is not Placement.STATED and not (hint.is_guess and known.placement):
             if hint not in homes:
                 homes[hint] = ensure_project(change.store, hint, arrival.workspace)
             if home := homes[hint]:
-                known = replace(known, home=home, placement=Placement.STATED)
+                known = replace(
+                    known, home=home, placement=Placement.SIMILAR if hint.is_guess else Placement.STATED
+                )
                 if piece.id in stored:
                     change.projects_changed = True
                 else:
-                    known = replace(known, project=home, scope=home)
+                    known = replace(known, project=home, scope=None if hint.is_guess else home)
         merged[piece.id] = replace(
             known,
             source=piece.source if known.source == "mindgraph" else known.source,

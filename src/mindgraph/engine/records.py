@@ -114,6 +114,7 @@ class Records:
             "source": conversation.source,
             "title": conversation.title,
             "project": self.project_name(conversation.project),
+            "grouped_by_likeness": conversation.project != conversation.scope,
         }
 
 

@@ -37,6 +37,7 @@ class ProjectHint:
     name: str | None = None
     vendor_id: str | None = None
     folder: str | None = None  # the working directory, which need not exist on this machine
+    is_guess: bool = False  # MindGraph grouped it there by likeness, in the profile that exported it
 
 
 @dataclass(frozen=True, slots=True)

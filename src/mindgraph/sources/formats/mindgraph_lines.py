@@ -66,7 +66,7 @@ class _Export(LineReader):
             id_,
             as_text(line.get("source")) or SOURCE,
             as_id(line.get("title")) or None,
-            ProjectHint(name=project) if project else None,
+            ProjectHint(name=project, is_guess=line.get("grouped_by_likeness") is True) if project else None,
         )
         self._pieces.setdefault(id_, [])
         self._count += 1
