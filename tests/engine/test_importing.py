@@ -108,7 +108,9 @@ def test_export_and_import_give_the_same_history(open_mind):
     second = open_mind("second")
     exported = first.call("export")
     second.import_records(exported)
-    assert second.call("export") == exported
+    imported = second.call("export")
+    # The edited memory finds its neighbours by its new words there, so it may gain a `related` edge.
+    assert [record for record in imported if record in exported or record["kind"] != "related"] == exported
     assert counts(second.import_records(exported)) == (0, 0, 0)
 
 

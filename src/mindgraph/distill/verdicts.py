@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from mindgraph.distill.wording import are_identical, differ_in_substance
+from mindgraph.language.asides import is_imagined_or_bygone
 from mindgraph.language.english import is_english
 from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME, Judge
 from mindgraph.model.memories import Relation, Standing, Verdict
@@ -37,7 +38,10 @@ def judge_pairs(judge: Judge, pairs: Sequence[tuple[str, str]], texts: Mapping[s
 
 def _relation(chances: Mapping[Relation, float], earlier: str, later: str) -> Relation:
     if chances[Relation.REPLACES] >= DOUBTFUL_REPLACES:
-        return Relation.REPLACES
+        if not is_imagined_or_bygone(later):
+            return Relation.REPLACES
+        # Such wording all but never replaces anything, so even a sure judge only raises a doubt.
+        return Relation.CONTRADICTS if chances[Relation.REPLACES] >= SURE_REPLACES else Relation.UNRELATED
     if chances[Relation.SAME] >= SURE_SAME and not differ_in_substance(earlier, later):
         return Relation.SAME
     typed = max((Relation.CONTRADICTS, Relation.EXTENDS, Relation.SUPPORTS), key=chances.__getitem__)

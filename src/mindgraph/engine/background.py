@@ -9,6 +9,8 @@ from mindgraph.model.errors import MindGraphError, StoppingError
 
 Stage = Callable[[], bool]  # does a little work, and says whether there was any
 
+_GATHER_SECONDS = 0.5  # after a write, so that a run of writes is looked into once
+
 _log = logging.getLogger(__name__)
 
 
@@ -18,6 +20,7 @@ class Background:
     def __init__(self, lanes: Mapping[str, Sequence[Stage]]) -> None:
         self._changed = threading.Condition()
         self._wakes = 0
+        self._awaited = 0  # the last wake that somebody waits for
         self._seen = dict.fromkeys(lanes, -1)  # the last wake after which each lane ran out of work
         self._failures: dict[Stage, str] = {}
         self._stopping = False
@@ -35,10 +38,12 @@ class Background:
             self._stopping = True
             self._changed.notify_all()
 
-    def wake(self) -> int:
+    def wake(self, *, at_once: bool = True) -> int:
         """Say that there may be work. The result is a ticket for `has_finished`."""
         with self._changed:
             self._wakes += 1
+            if at_once:
+                self._awaited = self._wakes
             self._changed.notify_all()
             return self._wakes
 
@@ -59,14 +64,14 @@ class Background:
             wake = self._wakes
             if any(self._attempt(stage) for stage in stages):
                 continue
-            with self._changed:
-                self._seen[name] = wake
-                self._changed.notify_all()
-                if self._wakes == wake and not self._stopping:
-                    self._changed.wait_for(self._woken_since(wake), RETRY_SECONDS)
+            self._rest(name, wake)
 
-    def _woken_since(self, wake: int) -> Callable[[], bool]:
-        return lambda: self._wakes != wake or self._stopping
+    def _rest(self, name: str, wake: int) -> None:
+        with self._changed:
+            self._seen[name] = wake
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._wakes > wake or self._stopping, RETRY_SECONDS)
+            self._changed.wait_for(lambda: self._awaited > wake or self._stopping, _GATHER_SECONDS)
 
     def _attempt(self, stage: Stage) -> bool:
         try:

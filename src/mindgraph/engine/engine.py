@@ -91,5 +91,5 @@ class Engine:
 
     def _announce(self, change: Change) -> None:
         if change.is_visible:
-            self.background.wake()
+            self.background.wake(at_once=False)
             self.events.publish("changed", memories=len(change.memories) + len(change.gone_memories))

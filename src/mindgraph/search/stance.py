@@ -6,27 +6,8 @@ true, and none says where the person lives. The cues are English; other language
 
 import re
 
-_IMAGINED = (
-    r"\bif (?:i|we)\b.*(?:'d|\bwould|\bcould|\bmight)\b"
-    r"|(?:'d|\bwould)\b.*\bif (?:i|we) (?:ever|had|were|could|got)\b"
-    r"|\b(?:maybe|perhaps|someday|some day|hypothetically|what if|suppose|i wish|wonder(?:ing)? if"
-    r"|(?:i|we) might|tempted to|toying with|thinking (?:about|of)|considering|dream(?:ing)? (?:of|about))\b"
-)
-_BYGONE = (
-    r"\b(?:(?:i|we|it) used to|back (?:when|then|in (?:the day|\d{4}|school|college))|years ago"
-    r"|as a (?:kid|child|student)|(?:at|in) (?:my|our) (?:old|previous|last|first|former) \w+"
-    r"|originally|formerly|growing up)\b"
-    r"|^(?:before|when|while) (?:i|we) (?:was|were|had|first|came|ran|\w+ed)\b"
-)
-_DECLINED = (
-    r"\b(?:decided (?:against|not to)|(?:said|told \w+) no|vetoed|rejected|declined|not worth"
-    r"|(?:turned|shot|voted) (?:\w+ )?down|ruled (?:\w+ )?out|passed on"
-    r"|(?:dropped|scrapped|shelved) th\w+ idea)\b"
-    r"|\b(?:considered|evaluat(?:ed|ing)|thought about|looked (?:at|into)|talked about|debated"
-    r"|suggested|proposed|pitched|floated|almost|nearly)\b.*\b(?:but|and decided)\b"
-)
-_ASIDE = re.compile(f"{_IMAGINED}|{_BYGONE}|{_DECLINED}")
-_CHANGED = re.compile(r"\b(?:now|nowadays|these days|switched|instead)\b")
+from mindgraph.language.asides import is_declined, is_imagined_or_bygone, plain
+
 _ASKS_ASIDE = re.compile(
     r"\b(?:did|was|were|used to|ever|would|might|why|before|previous\w*|old|former\w*|original\w*|past"
     r"|consider\w*|ideas?|plans?|wish\w*|dreams?|think\w*|reject\w*|against|ruled?|alternatives?)\b"
@@ -46,19 +27,15 @@ _ABOUT_OTHERS = re.compile(
 
 
 def is_question(text: str) -> bool:
-    return bool(_ASKS.search(_plain(text)))
+    return bool(_ASKS.search(plain(text)))
 
 
 def is_beside_the_point(memory: str, question: str, has_its_words: bool) -> bool:
     """Whether the question asks how things are, and the memory tells of something else."""
-    memory, question = _plain(memory), _plain(question)
+    memory, question = plain(memory), plain(question)
     # "We decided against Kafka" is just the answer to "Do we use Kafka?"
     invited = _ASKS_ASIDE.search(question) or (has_its_words and _YES_OR_NO.search(question))
-    if _ASIDE.search(memory) and not _CHANGED.search(memory) and not invited:
+    if (is_imagined_or_bygone(memory) or is_declined(memory)) and not invited:
         return True
     about_self = _ABOUT_SELF.search(question) and not _ABOUT_OTHERS.search(question)
     return bool(about_self and _SOMEONE_ELSE.search(memory))
-
-
-def _plain(text: str) -> str:
-    return text[:400].lower().replace("’", "'")
