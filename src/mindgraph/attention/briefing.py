@@ -73,7 +73,7 @@ def brief(store: Store, view: View, *, budget: int, already_loaded: Collection[s
     memories = store.memories.get({entry.id for entry in own + others} | {task.id for task in pulled})
     loose = loose_ends(pulled, memories)
     best = _seated([e for e in ranked if e.id in memories and e.id not in loose], memories, view.project)
-    disputed = store.table(Candidates).disputed([*loose, *(entry.id for entry in best)], view.at)
+    disputed = store.table(Candidates).disputed([*loose, *(entry.id for entry in best)], view)
 
     writing = _Writing(view, topics.names.projects, budget, disputed)
     directives = active_directives(store, project=view.project, at=view.at, sight=view.sight)

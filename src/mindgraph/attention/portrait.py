@@ -40,7 +40,7 @@ def portray(store: Store, view: View, *, budget: int) -> Portrait:
     """Disputed memories are left out, since pasted text cannot be corrected later."""
     candidates = store.table(Candidates)
     ids = candidates.lasting(view, most=_CANDIDATES)
-    disputed = candidates.disputed(ids, view.at)
+    disputed = candidates.disputed(ids, view)
     memories = sorted((m for m in store.memories.get(ids).values() if m.id not in disputed), key=_standing)
     own = [memory for memory in memories if view.project and memory.project == view.project]
     general = [memory for memory in memories if not view.project or memory.project != view.project]

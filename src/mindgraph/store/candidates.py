@@ -176,8 +176,8 @@ class Candidates(Table):
             documents,
         )
 
-    def disputed(self, memories: Collection[str], at: datetime) -> set[str]:
-        """Those of these current memories that another current one disputes."""
+    def disputed(self, memories: Collection[str], view: View) -> set[str]:
+        """Those of these current memories that another current one in sight disputes."""
         given = strings(memories)
         pairs = self._db.rows(
             f"SELECT earlier, later FROM disputes WHERE earlier IN {given} OR later IN {given}"
@@ -185,7 +185,8 @@ class Candidates(Table):
         if not pairs:
             return set()
         ends = strings(end for pair in pairs for end in pair)
-        standing = set(self._db.column(f"SELECT id FROM memories WHERE id IN {ends} AND {current(at)}"))
+        rows = self._db.rows(f"SELECT id, project FROM memories WHERE id IN {ends} AND {current(view.at)}")
+        standing = {key for key, project in rows if view.sight.allows(project, key)}
         return {end for pair in pairs if standing.issuperset(pair) for end in pair}.intersection(memories)
 
     def lasting(self, view: View, *, most: int) -> list[str]:
