@@ -122,7 +122,7 @@ def test_a_locked_profile_keeps_events_privately_and_is_tried_once(home):
 
 
 def test_the_hook_imports_only_the_standard_library():
-    code = "import sys, mindgraph.agents.hook, mindgraph.client.calls, mindgraph.client.spool; print(*sys.modules)"
+    code = "import sys, mindgraph.agents.hook; from mindgraph.client import calls, spool; print(*sys.modules)"
     names = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     tops = {name.partition(".")[0] for name in names if not name.startswith("_")}
     assert tops - sys.stdlib_module_names - {"sitecustomize"} == {"mindgraph"}

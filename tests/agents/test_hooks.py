@@ -10,6 +10,7 @@ from mindgraph.connections.clients import Plan
 from mindgraph.distill.reports import findings
 from mindgraph.engine.agent_health import agent_warnings
 from mindgraph.model.requests import new_request_id
+from mindgraph.store.terminals import Terminals
 
 DECISION = "We decided to use Postgres for the booking service."
 REPORT = """\
@@ -53,6 +54,10 @@ def test_a_handoff_follows_prompts_todos_decisions_and_the_last_reply(mind, term
 
     mind.call("forget", id=next(m["id"] for m in mind.export("memory") if "Postgres" in m["text"]))
     assert "Postgres" not in json.dumps(handoffs(mind))
+
+    mind.call("remove", conversation=handoff["conversation"])
+    assert handoffs(mind) == []
+    assert "cents" not in str(mind.engine.store.table(Terminals).get(session.id))
 
 
 def test_a_compaction_gives_back_this_terminals_state_and_keeps_the_summary(mind, terminal):

@@ -17,8 +17,8 @@ def everything(mind, folder=None, project="acme"):
     """All that an agent there can get by asking."""
     replies = [
         mind.call("recall", agent(folder), query="Who will buy Zorblat?", project=project, rerank=False),
-        mind.call("brief", agent(folder)),
-        mind.call("brief", agent(folder), project=project),
+        mind.call("brief", agent(folder))["text"],
+        mind.call("brief", agent(folder), project=project)["text"],
         mind.call("topics", agent(folder)),
         mind.call("directives", agent(folder)),
     ]
@@ -90,8 +90,9 @@ def test_a_private_memory_leaks_through_nothing_that_touches_it(mind):
     shown += [mind.call("recall", agent(), query="Acme money in March", rerank=False)]
     shown += [mind.call("recall", agent(), query="Acme will buy", as_of="2026-02-01", rerank=False)]
     assert shown[0]["text"] == "I like teal."
-    for leak in ("Zorblat", "aaaa-secret", "talk", '"disputed"'):
-        assert leak not in json.dumps(shown) + everything(mind)
+    for leak in ("Zorblat", "aaaa-secret", "talk", "disputed"):
+        assert leak not in json.dumps(shown)
+        assert leak not in everything(mind)
     assert all("nothing has" in refusal(mind, "show", id=key) for key in ("talk", "talk:0", "talk:1"))
 
     echo = mind.call("remember", agent(), text=SECRET)

@@ -27,7 +27,7 @@ _MOST_GIVEN = 300
 _CANDIDATES, _MOST_APT = 8, 3
 _LONGEST_QUERY, _LONGEST_MEMORY = 1_000, 400
 _FEWEST_WORDS = 3
-_CLEARLY_APT = -3.0  # the reranker's logit
+_CLEARLY_APT = -6.0  # the reranker's logit; an order is no question, and unrelated pairs score about -11
 _TAG = re.compile(rf"<(?=/?\s*{INJECTED_TAG})", re.IGNORECASE)
 _OPENING, _CLOSING = f"<{INJECTED_TAG}>", f"</{INJECTED_TAG}>"
 

@@ -49,6 +49,7 @@ class Hooks:
         self._restated: set[str] = set()  # messages whose memories have changed, and so may a handoff
         self._has_terminals = bool(self._terminals.count())
         self._has_work = bool(self._inbox.count())
+        self._has_erasures = False
         self._captured_at = float("-inf")
         writer.write(lambda _: self._terminals.drop_spent(now() - _TERMINALS_KEPT_FOR))
         writer.observe(self._follow)
@@ -91,6 +92,9 @@ class Hooks:
                 self._unspool(file)
             while waiting := self._inbox.oldest():
                 self._deal_with(waiting[0], HookEvent(**waiting[1]))
+            if self._has_erasures:
+                self._has_erasures = False
+                self._writer.write(lambda _: self._terminals.drop_erased_text())
             self._refresh_handoffs()
         except BaseException:
             self._has_work = True
@@ -119,6 +123,8 @@ class Hooks:
         self._events.publish("agents")
 
     def _follow(self, change: Change) -> None:
+        if self._has_terminals and change.erased_messages:
+            self._has_erasures = self._has_work = True
         if self._has_terminals and change.memories:
             with self._lock:
                 self._restated.update(source for memory in change.memories for source in memory.sources)

@@ -105,6 +105,6 @@ def _without(record: Json, hidden: set[str], untitled: set[str]) -> Json:
     kept = {name: cleaned(item) for name, item in record.items()}
     if "title" in kept and not untitled.isdisjoint((record.get("id"), record.get("conversation"))):
         kept["title"] = None
-    if not kept.get("disputed_with"):
-        kept.pop("disputed", None)
+    if kept.get("disputed") and kept.get("disputed_with") == []:
+        del kept["disputed"], kept["disputed_with"]
     return kept

@@ -1,7 +1,7 @@
 """Agents' sessions as their hooks report them, and the events that are still to be dealt with."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -50,6 +50,24 @@ class Terminals(Table):
 
     def drop_spent(self, seen_before: datetime) -> None:
         self._db.run("DELETE FROM terminals WHERE seen_at < ?", to_micros(seen_before))
+
+    def drop_erased_text(self) -> None:
+        """After messages were erased: a terminal's reply may quote them, and its to-dos go with its chat."""
+        terminals = self._select("conversation IS NOT NULL")
+        left = set(
+            self._db.column(
+                "SELECT id FROM conversations SEMI JOIN terminals t ON t.conversation = conversations.id"
+            )
+        )
+        for terminal in terminals:
+            if terminal.conversation not in left:
+                self.put(
+                    Terminal(
+                        terminal.session, briefed_at=terminal.briefed_at, captured_at=terminal.captured_at
+                    )
+                )
+            elif terminal.reply:
+                self.put(replace(terminal, reply=""))
 
     def add_offshoot(self, conversation: str, parent: str) -> None:
         self._db.run("INSERT OR IGNORE INTO offshoots VALUES (?, ?)", conversation, parent)
