@@ -128,7 +128,7 @@ def test_windows_given_in_a_file_are_kept(mind):
     mind.import_records(
         [
             {"type": "memory", "id": "old", "text": "I cycle to work", "valid_from": "2025-01-01"}
-            | {"valid_to": "2025-06-01", "superseded_by": "new"},
+            | {"valid_to": "2025-06-01", "superseded_by": "new", "lapses_at": "2025-12-01"},
             {
                 "type": "memory",
                 "id": "over",

@@ -182,10 +182,11 @@ class Archive:
         for some in chunks(sorted({*successors, *self._ended}), 5_000):
             decisions = []
             for memory in store.memories.get(store.statements.from_import(some, self._import_id)).values():
-                if memory.valid_to:
-                    continue
                 line, successor = self._ended.get(memory.id), successors.get(memory.id)
                 at = line.valid_to if line else None
+                ends_before_lapse = memory.ending is Ending.LAPSED and (successor or at != memory.valid_to)
+                if memory.valid_to and not ends_before_lapse:
+                    continue
                 if line and line.ending is Ending.FORGOTTEN:
                     action, successor = Action.FORGET, None
                 elif successor and successor not in unknown:
