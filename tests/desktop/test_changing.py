@@ -108,6 +108,7 @@ def test_handoffs_directives_and_dreams_can_be_acted_on(window, owner):
     read(space.agents, "Isolate the circuit")
     press(space.agents, "Retire")
     until(lambda: not owner.call("directives")["directives"])
+    owner.call("remember", text="I prefer short answers", kind="preference")  # or there is nothing to give
     owner.call(
         "hook", event={"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(owner.profile.home)}
     )

@@ -42,6 +42,12 @@ def test_markdown_draws_no_picture(themed, qtbot, tmp_path, form):
     assert "\ufffc" not in prose.document().toRawText()
 
 
+def test_a_table_after_code_starts_with_its_heading(themed, qtbot):
+    prose = Prose("```\nx\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |")
+    qtbot.addWidget(prose)
+    assert prose.toPlainText().strip().splitlines() == ["x", "a", "b", "1", "2"]
+
+
 def test_only_web_links_are_handed_to_the_browser(themed, qtbot, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))

@@ -102,6 +102,10 @@ def _restyle(document: QTextDocument, is_markdown: bool) -> None:
             grid.setCellPadding(6)
             grid.setTopMargin(10)
             table.setFormat(grid)
+            corner = table.cellAt(0, 0)
+            first = corner.firstCursorPosition()
+            if first.atBlockEnd() and corner.lastPosition() > first.position():
+                first.deleteChar()  # Qt puts an empty line here when the table follows a quote or code
     cursor.endEditBlock()
 
 

@@ -170,7 +170,7 @@ class _Slider(QSlider):
                 short_day(memory["valid_from"]),
             )
             painter.setPen(QPen(QColor(theme.FAINT), 1, Qt.PenStyle.DotLine))
-            painter.drawLine(QPointF(x, 10), QPointF(x, _BAR_FOOT))
+            painter.drawLine(QPointF(x, 10 if x > taken else 24), QPointF(x, _BAR_FOOT))
             width = painter.fontMetrics().horizontalAdvance(name)
             left = x + 6 if x + 6 + width < self.width() else x - 6 - width
             if left > taken:
