@@ -20,7 +20,7 @@ from mindgraph.language.judge import DOUBTFUL_REPLACES, RELATIONS, SURE_REPLACES
 from mindgraph.model.memories import Relation
 
 ACROSS = "X"  # the mark of a near statement from another thread
-THRESHOLDS = sorted({DOUBTFUL_REPLACES, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, SURE_REPLACES})
+THRESHOLDS = sorted({DOUBTFUL_REPLACES, 0.7, 0.8, SURE_REPLACES, 0.95})
 
 
 def miss(text: str) -> None:

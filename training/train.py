@@ -24,7 +24,7 @@ from mindgraph.model.places import asset
 
 SEED = 7
 CHECKPOINT = Path(__file__).parent / "runs" / "last.pt"
-TEMPERATURE = 1.0
+TEMPERATURE = 1.2  # of the relations: the least log loss on the people held out
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ RECIPE = [
     Epoch(FIRST + LATER[:1], (1.3e-4, 1.1e-4), easy_share=0.2),
     Epoch(FIRST + LATER[:2], (1.1e-4, 9e-5), easy_share=0.15, rival_share=0.6),
     Epoch(FIRST + LATER[:3], (8e-5, 5e-5), easy_share=0.1, rival_share=0.6),
-    Epoch(FIRST + LATER, (6e-5, 3e-5), easy_share=0.15, rival_share=0.6),
-    Epoch(FIRST + LATER, (3e-5, 0), easy_share=0.2, rival_share=0.4),
+    Epoch(FIRST + LATER, (5e-5, 0), easy_share=0.15, rival_share=0.6),
 ]
 
 

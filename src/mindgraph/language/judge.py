@@ -8,8 +8,8 @@ from mindgraph.language.pieces import Piece, Vocabulary
 from mindgraph.model.memories import Relation
 
 # Chosen on people whom training did not see: docs/model-card.md.
-SURE_REPLACES = 0.8
-DOUBTFUL_REPLACES = 0.35
+SURE_REPLACES = 0.9
+DOUBTFUL_REPLACES = 0.5
 SURE_SAME = 0.8
 
 RELATIONS = (
