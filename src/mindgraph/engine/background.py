@@ -2,7 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from mindgraph.engine.models import RETRY_SECONDS
 from mindgraph.model.errors import MindGraphError, StoppingError
@@ -10,6 +12,7 @@ from mindgraph.model.errors import MindGraphError, StoppingError
 Stage = Callable[[], bool]  # does a little work, and says whether there was any
 
 _GATHER_SECONDS = 0.5  # after a write, so that a run of writes is looked into once
+_GIVE_WAY_SECONDS = 1.0  # at most, for each step, so that busy agents cannot starve a lane
 
 _log = logging.getLogger(__name__)
 
@@ -23,6 +26,7 @@ class Background:
         self._awaited = 0  # the last wake that somebody waits for
         self._seen = dict.fromkeys(lanes, -1)  # the last wake after which each lane ran out of work
         self._failures: dict[Stage, str] = {}
+        self._foreground = 0
         self._stopping = False
         self._threads = [
             threading.Thread(target=self._run, args=(name, stages), name=name, daemon=True)
@@ -52,6 +56,18 @@ class Background:
         with self._changed:
             return self._changed.wait_for(lambda: min(self._seen.values()) >= ticket, patience)
 
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """For work that somebody waits on: no stage begins beside it, to slow it or to do it twice."""
+        with self._changed:
+            self._foreground += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._foreground -= 1
+                self._changed.notify_all()
+
     @property
     def is_busy(self) -> bool:
         return not self.has_finished(self._wakes)
@@ -61,8 +77,8 @@ class Background:
 
     def _run(self, name: str, stages: Sequence[Stage]) -> None:
         while not self._stopping:
-            wake = self._wakes
-            if any(self._attempt(stage) for stage in stages):
+            wake, deadline = self._wakes, time.monotonic() + _GIVE_WAY_SECONDS
+            if any(self._attempt(stage, deadline) for stage in stages):
                 continue
             self._rest(name, wake)
 
@@ -73,7 +89,9 @@ class Background:
             self._changed.wait_for(lambda: self._wakes > wake or self._stopping, RETRY_SECONDS)
             self._changed.wait_for(lambda: self._awaited > wake or self._stopping, _GATHER_SECONDS)
 
-    def _attempt(self, stage: Stage) -> bool:
+    def _attempt(self, stage: Stage, deadline: float) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._foreground, deadline - time.monotonic())
         try:
             worked = stage()
         except Exception as error:

@@ -90,7 +90,8 @@ def search(engine: Engine, query: Query) -> tuple[list[Hit], list[str]]:
 
     embedder = models.embedder.get()
     context = Context(embedder, models.reranker.get() if embedder and query.rerank else None, texts, linked)
-    hits, is_whole = engine.indexer.search(query, context)
+    with engine.background.giving_way():
+        hits, is_whole = engine.indexer.search(query, context)
     warnings = [] if embedder else [f"searched by keyword only: {models.embedder.problem}"]
     if not is_whole:
         warnings.append("MindGraph has just started, and older messages are still being loaded")

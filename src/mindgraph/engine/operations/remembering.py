@@ -56,10 +56,10 @@ def remember(
         home = home_project(engine, caller, project)
     origin = Origin.AGENT if caller.is_agent else Origin.PERSON
     statement = on_purpose(engine.models.gate.get(), text, project=home, kind=kind, at=at, origin=origin)
-    engine.writer.write(lambda change: _keep(change, caller, statement, targets))
-    if not store.statement_vectors.get([statement.id]):
+    with engine.background.giving_way():
+        engine.writer.write(lambda change: _keep(change, caller, statement, targets))
         engine.embedding.statements([statement.id])
-    engine.reconciling.now(statement.id)
+        engine.reconciling.now(statement.id)
 
     records, memory = Records(store), store.memories.holding([statement.id])[statement.id]
     disputes = store.memories.disputes(max(at, caller.at), [memory])
