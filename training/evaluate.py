@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 from statistics import mean
+from time import process_time
 
 from corpus import LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
 from nearness import nearest
@@ -38,7 +39,9 @@ def labelled_pairs(person: Person) -> Iterator[tuple[str, str, str]]:
 
 def measure_judge(judge: Judge, held_out: list[Person]) -> None:
     pairs = [pair for person in held_out for pair in labelled_pairs(person)]
+    began = process_time()
     verdicts = judge.judge([pair[:2] for pair in pairs])
+    print(f"{len(pairs)} pairs, {len(pairs) / (process_time() - began):.0f} a CPU second")
     totals = Counter(mark for *_, mark in pairs)
     columns = RELATION_MARKS + ACROSS
     print("share of pairs marked".ljust(22), *(f"{mark}:{totals[mark]:<4}" for mark in columns))
@@ -93,8 +96,11 @@ def states(found: Extract, mark: Mark, message: Message) -> bool:
 def measure_gate(gate: Gate, held_out: list[Person]) -> None:
     messages = [message for person in held_out for message in person.messages]
     turns = [Turn(m.typed.text, m.previous.text if m.previous else None) for m in messages]
+    began = process_time()
+    results = extract(gate, turns)
+    print(f"{len(turns)} messages, {len(turns) / (process_time() - began):.0f} a CPU second")
     count: Counter[str] = Counter()
-    for message, extracts in zip(messages, extract(gate, turns), strict=True):
+    for message, extracts in zip(messages, results, strict=True):
         useful = set()
         for mark in (mark for mark in message.typed.marks if mark.letter != "s"):
             found = next((found for found in extracts if states(found, mark, message)), None)
@@ -111,7 +117,6 @@ def measure_gate(gate: Gate, held_out: list[Person]) -> None:
         count.update({"extracts": len(extracts), "junk": len(extracts) - len(useful)})
         for found in set(extracts) - useful:
             miss(f"junk {found.text!r} in {message.typed.text!r}")
-    print(f"{len(messages)} messages")
     for part, whole in [
         ("found", "facts"),
         ("junk", "extracts"),

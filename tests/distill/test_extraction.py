@@ -84,6 +84,12 @@ LIST = "Two options:\n\n1. **Host it on a VPS.**\n2. Deploy the app to a managed
         (PROSE, "yes, the second one", "store all uploads in object storage"),
         (PROSE, "Let's go with the former.", "keep the files on disk"),
         (PROSE, "object storage it is", "store all uploads in object storage"),
+        ("Either a 2 year fix or a 5 year fix.", "we'll take the 5 year", "a 5 year fix"),
+        (
+            "We can rent or buy a server. I'd rent one by the month.",
+            "sounds good, go with that",
+            "rent one by the month",
+        ),
         (LIST, "let's go with option 1", "Host it on a VPS"),
         ("Some background first. " * 60 + LIST, "ok, going with 2", "Deploy the app to a managed platform"),
         (

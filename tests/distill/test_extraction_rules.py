@@ -93,6 +93,11 @@ def test_options_are_read_in_order(offer):
     assert [worded(offer, option) for option in options] == ["rent a van", "hire movers"]
 
 
+def test_a_comma_in_brackets_starts_no_option():
+    offer = "You could use a van (cheap, slow) or movers."
+    assert [worded(offer, option) for option in alternatives(offer)] == ["use a van (cheap, slow)", "movers"]
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(st.sampled_from(["1) ", "2) ", "- ", "\n", " or ", ", ", ". ", ": ", "Another ", "tea", "**"]))

@@ -20,6 +20,7 @@ _AGREEING = re.compile(
     r"|.*\b(go(ing)? (with|for)|let['’]?s (do|go|use)|it is|(i|we)['’]?ll (take|do|use))\b",
     re.IGNORECASE,
 )
+_ADVISING = re.compile(r"I(['’]d| would| recommend| suggest| lean)\b")
 _PARTS = re.compile(r"[,.;!] | but | because ")
 _REFUSING = re.compile(r"\b(not|neither|dont|never|nor)\b|n['’]t\b|\?", re.IGNORECASE)
 _ORDINAL = re.compile(
@@ -44,7 +45,7 @@ _POSITIONS = {
 }
 _TERM = re.compile(
     r"\b(?!(?:the|and|for|with|you|that|this|yes|lets?|use|one|option|going|then|good|will|can)\b)"
-    r"\w[\w+#]{2,}"
+    r"(?:\w[\w+#]{2,}|\d+\b)"
 )
 
 
@@ -68,7 +69,7 @@ def accepted_option(gate: Gate, previous: str, reply: str, reading: Reading) -> 
         read = gate.read_reply(offer, reply, since=len(offer) - _READ_CHARACTERS)
     if (max(read.acceptance, (read.acceptance + hint) / 2) if chosen else read.acceptance) < _ACCEPTS:
         return None
-    chosen = chosen or _likeliest(read, options if listed(offer) else clauses(offer))
+    chosen = chosen or _implied(read, offer, options)
     if chosen and chosen not in options and _ORDINAL.search(advice := offer[slice(*chosen)]):
         chosen = _picked(advice, offer, options) or chosen  # "I'd pick the latter"
     option = worded(offer, chosen) if chosen else ""
@@ -110,6 +111,14 @@ def _by_name(answer: str, offer: str, options: list[Place]) -> Place | None:
 
 def _terms(text: str) -> set[str]:
     return {term.rstrip("s")[:5] for term in _TERM.findall(text.lower())}
+
+
+def _implied(read: Reply, offer: str, options: list[Place]) -> Place | None:
+    """What a plain yes accepts: the one thing proposed, or among several the one advised."""
+    advised = [clause for clause in clauses(offer) if _ADVISING.match(offer, *clause)]
+    if options and advised and advised[-1][0] >= options[-1][1]:
+        return advised[-1]
+    return _likeliest(read, options if listed(offer) else clauses(offer))
 
 
 def _likeliest(read: Reply, options: list[Place]) -> Place | None:

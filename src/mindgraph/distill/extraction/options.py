@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?]+\**(?:\s+|$)|\
 _CONTRAST = re.compile(r"[,;] or,? |; |,? whereas |, (?:but|while) ")
 _OR = re.compile(r",? or,? ")
 _LIST_COMMA = re.compile(
-    r", (?!(?:which|but|so|with|though|since|because|as|where|if|when|then)\b)(?:and |or )?"
+    r", (?!(?:which|but|so|with|though|since|because|as|where|if|when|then)\b|[^()]*\))(?:and |or )?"
 )
 _FIRST_WAY = re.compile(r"(?:one|first|the (?:first|simplest|easiest|quickest)|option one)\b", re.IGNORECASE)
 _FURTHER_WAY = re.compile(
@@ -28,13 +28,14 @@ _FURTHER_WAY = re.compile(
 _PROPOSING = re.compile(
     r"""^(?:(?:or|and|either|alternatively|otherwise|first|second|third),?\ )*
     (?: (?:you|we|i)\ (?:could|can|might|may|should)(?:\ (?:either|also|instead))?
-      | (?:i(?:['’]d|\ would)?\ )(?:suggest|recommend|propose)(?:\ that)?(?:\ (?:you|we)\b)? | i['’]d
+      | (?:i(?:['’]d|\ would)?\ )(?:suggest|recommend|propose)(?:\ that)?(?:\ (?:you|we)\b)?
+      | i['’]d(?:\ go\ with)?
       | (?:shall|should)\ (?:i|we) | (?:do\ you\ want|would\ you\ like|want)(?:\ me)?\ to
       | would\ you\ (?:rather|prefer|like) | do\ you\ want | it\ might\ help\ to
       | (?:one|another|the\ other|the\ alternative|option\ \w+
           | (?:\w+\ ){1,2}(?:options?|approach|way|route|suggestion|recommendation))
         \ (?:is|are|would\ be|might\ be)
-    )?\ ?(?:\bto\ )?""",
+    )?\ ?(?:\b(?:to|either)\ )?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _TITLE_LENGTH = 30
