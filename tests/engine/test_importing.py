@@ -124,6 +124,17 @@ def test_a_grouping_by_likeness_does_not_become_a_stated_project_through_an_expo
     assert second.current() == ["I've migrated my project to SQLite"]
 
 
+def test_walls_come_through_an_export(open_mind):
+    first, second = open_mind("first"), open_mind("second")
+    first.call("remember", text="The merger closes in June", project="Acme")
+    first.call("visibility", target="Acme", level="walled")
+    first.call("visibility", target=first.call("remember", text="I see a therapist")["id"], level="private")
+    second.import_records(first.call("export"))
+    for query in ("merger", "therapist"):
+        assert second.recall(query)
+        assert second.call("recall", Caller(is_agent=True), query=query)["results"] == []
+
+
 def test_windows_given_in_a_file_are_kept(mind):
     mind.import_records(
         [

@@ -58,6 +58,7 @@ class _DecisionLine(Line):
     other: str | None = None
     value: str | None = None
     is_reversal: bool = False
+    project: str | None = None  # the target's name, if that is a project
 
     def model_post_init(self, _: Any) -> None:
         if self.value and self.action not in (Action.EDIT, Action.REWORD):
@@ -122,7 +123,7 @@ class Archive:
         )
         change.decide(
             [
-                replace(Decision(**dict(line)), value=line.value and redact(line.value))
+                _decision(change, line)
                 for line in lines
                 if isinstance(line, _DecisionLine) and line.action in PORTABLE_ACTIONS
             ]
@@ -202,3 +203,9 @@ class Archive:
                         Decision(key, key, at or memory.valid_from, action, memory.id, successor, value)
                     )
             change.decide(decisions)
+
+
+def _decision(change: Change, line: _DecisionLine) -> Decision:
+    decision = Decision(**line.model_dump(exclude={"project"}))
+    target = ensure_named(change.store, redact(line.project)) if line.project else line.target
+    return replace(decision, target=target, value=line.value and redact(line.value))

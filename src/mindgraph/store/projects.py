@@ -55,6 +55,10 @@ class Projects(Table):
             for project, inferred, sealed in rows
         }
 
+    def merges(self) -> dict[str, str]:
+        """Each project that there has been, with the one that it is now."""
+        return dict(self._db.rows("SELECT id, merged_into FROM projects"))
+
     def create(self, name: str, aliases: Sequence[str], *, inferred: bool = False) -> str:
         """The id is a keyed hash of the first alias: the same on each machine that shares the secret."""
         project = self._sealer.fingerprint(f"project/{aliases[0]}")
@@ -115,7 +119,7 @@ class Projects(Table):
         return Moved(conversations, self._apply("statements", rows), [row[0] for row in rows if row[3]])
 
     def _settle_merges(self) -> None:
-        stored = dict(self._db.rows("SELECT id, merged_into FROM projects"))
+        stored = self.merges()
         final = {project: project for project in stored}
         for gone, kept in self._db.rows(
             "SELECT target, other FROM decisions WHERE action = 'merge' AND NOT undone ORDER BY decided_at"

@@ -42,9 +42,13 @@ def export(engine: Engine, caller: Caller) -> Iterator[Json]:
         yield entry_record(records, entry)
     for directive in all_directives(store, project=None, at=caller.at, sight=Sight()):
         yield directive_record(records, directive)
+    merges = store.projects.merges()
     for decision in store.decisions.all():
         if decision.action in PORTABLE_ACTIONS:
-            yield {"type": "decision", **asdict(decision), "at": format_time(decision.at)}
+            record = {"type": "decision", **asdict(decision), "at": format_time(decision.at)}
+            # A project's id means nothing under another secret, so a wall around one goes by its name.
+            project = records.project_name(merges.get(decision.target))
+            yield record | ({"project": project} if project else {})
     yield from map(edge_record, store.edges.all())
 
 
