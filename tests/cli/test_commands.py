@@ -36,12 +36,13 @@ def test_a_wrong_call_exits_2_without_starting_anything(home, arguments):
 
 
 def test_a_session_at_the_command_line(tmp_path):
-    stored = run(
-        "remember", "-", "--json", "--project", "Café",
-        stdin="\ufeff" + lines({"text": "The piano is tuned in März", "at": "2026-03-04", "project": None}, {"text": " "})
-        + "not json\n" + lines({"text": "--help \x1b[2J'; DROP TABLE memories", "kind": "insight"}),
-        code=1,
-    )  # fmt: skip
+    given = [
+        "\ufeff" + lines({"text": "The piano is tuned in März", "at": "2026-03-04", "project": None}),
+        lines({"text": " "}),
+        "not json\n",
+        lines({"text": "--help \x1b[2J'; DROP TABLE memories", "kind": "insight"}),
+    ]
+    stored = run("remember", "-", "--json", "--project", "Café", stdin="".join(given), code=1)
     piano, empty, broken, odd = map(json.loads, stored.stdout.splitlines())
     assert (piano["project"], piano["valid_from"], odd["kind"]) == ("Café", "2026-03-04T00:00:00Z", "insight")
     assert "empty" in empty["error"]

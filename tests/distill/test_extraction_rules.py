@@ -20,6 +20,7 @@ from mindgraph.model.memories import Kind
         'Traceback (most recent call last):\n  File "a.py", line 1\n    run()\nKeyError: 3',
         "2026-01-02 10:00:01 worker started\n[WARN] I am slow",
         "Dear Ms Okoro,\n\nI am your new tenant.\n\nKind regards,\nTim\n",
+        "Hello Ruth,\nI run a bakery in Ely.\nCheers, Tim\n",
     ],
 )
 def test_pasted_text_is_left_out(pasted):
@@ -67,6 +68,10 @@ def reworded(message, words, subject=None):
 )
 def test_a_span_is_made_to_stand_alone(message, words, subject, expected):
     assert reworded(message, words, subject) == expected
+
+
+def test_a_span_that_lacks_its_object_is_dropped():
+    assert reworded("Xero, which I do the books with", "I do the books with") is None
 
 
 def test_a_long_span_loses_whole_clauses_or_is_dropped():

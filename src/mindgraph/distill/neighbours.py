@@ -16,6 +16,7 @@ _NEAREST = 3
 # In a long chain of changes the nearest may all be ended ones, so the latest of the next few is added.
 _CONSIDERED = 8
 _LEAST_SIMILARITY = 0.15
+_SAMPLE = 2_000
 _OTHER_SCOPE_PENALTY = np.float32(0.1)
 
 _COLUMNS = np.dtype(
@@ -108,27 +109,29 @@ def _compare(
     if not len(needed):
         return set()
     theirs = theirs[: needed[-1] + 1]
-    said_at, tie, voice, scale, threshold, linked = (
-        np.ascontiguousarray(theirs[n]) for n in _COLUMNS.names or ()
+    maybe_later = np.flatnonzero(theirs["said_at"] >= mine["said_at"].min())
+    their_time, their_tie, linked, threshold = (
+        theirs[name][maybe_later] for name in ("said_at", "tie", "linked", "threshold")
     )
-    products = own.vectors[rows] @ other.vectors[: len(theirs)].T
+    scale = np.ascontiguousarray(theirs["scale"])
+    penalty = np.float32(0) if other is own else _OTHER_SCOPE_PENALTY
     displaced: set[str] = set()
-    for n, me in enumerate(mine):
-        similarity = products[n] * (scale * me["scale"])
-        if other is not own:
-            similarity -= _OTHER_SCOPE_PENALTY
-        if me["voice"]:
-            similarity[(voice != 0) & (voice != me["voice"])] = -1
-        earlier = (said_at < me["said_at"]) | ((said_at == me["said_at"]) & (tie < me["tie"]))
+    for n, products in enumerate(own.vectors[rows] @ other.vectors[: len(theirs)].T):
+        said_at, tie, voice, own_scale = (mine[name][n] for name in ("said_at", "tie", "voice", "scale"))
+        similarity = products * (scale * own_scale) - penalty
+        if voice:
+            similarity[(theirs["voice"] != 0) & (theirs["voice"] != voice)] = -1
+        is_later = (their_time > said_at) | ((their_time == said_at) & (their_tie >= tie))
         if is_new[n]:
-            displaced.update(
-                other.points[k].id for k in np.flatnonzero(~earlier & linked & (similarity >= threshold))
-            )
-        similarity *= earlier
-        cut = np.partition(similarity, -_CONSIDERED)[-_CONSIDERED] if len(theirs) > _CONSIDERED else 0
-        best = np.flatnonzero(similarity >= max(cut, _LEAST_SIMILARITY))
-        best = best[np.lexsort((tie[best], said_at[best], similarity[best]))[-_CONSIDERED:]]
-        near[n] += [(float(similarity[k]), other.points[k]) for k in best]
+            is_displaced = is_later & linked & (similarity[maybe_later] >= threshold)
+            displaced.update(other.points[k].id for k in maybe_later[is_displaced])
+        similarity[maybe_later[is_later]] = -1
+        # The eighth best of a sample is a floor under the eighth best of all, and far cheaper to find.
+        sample = similarity[:: 1 + len(similarity) // _SAMPLE]
+        floor = np.partition(sample, -_CONSIDERED)[-_CONSIDERED] if len(sample) > _CONSIDERED else 0
+        best = np.flatnonzero(similarity >= max(floor, _LEAST_SIMILARITY))
+        order = np.lexsort((theirs["tie"][best], theirs["said_at"][best], similarity[best]))
+        near[n] += [(float(similarity[k]), other.points[k]) for k in best[order[-_CONSIDERED:]]]
     return displaced
 
 

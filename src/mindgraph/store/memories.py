@@ -137,7 +137,8 @@ class Memories(Table):
                 stating AS (
                     SELECT id AS asked, id AS message FROM asked
                     UNION ALL SELECT a.id, p.id FROM asked a JOIN messages p
-                    ON a.role = 'assistant' AND p.conversation = a.conversation AND p.position = a.position - 1)
+                    ON a.role = 'assistant' AND p.conversation = a.conversation
+                    AND p.position = a.position - 1)
                 SELECT DISTINCT asked, m.id, ending, superseded_by, asked <> message
                 FROM stating JOIN citations USING (message) JOIN members USING (statement)
                 JOIN memories m ON m.id = members.memory

@@ -104,7 +104,8 @@ class Projects(Table):
 
     def drop_unused(self) -> None:
         unused = self._db.column(
-            """SELECT id FROM projects EXCEPT SELECT home FROM conversations EXCEPT SELECT home FROM statements
+            """SELECT id FROM projects
+               EXCEPT SELECT home FROM conversations EXCEPT SELECT home FROM statements
                EXCEPT SELECT home FROM handoffs EXCEPT SELECT home FROM ledger
                EXCEPT SELECT unnest([target, other]) FROM decisions"""
         )

@@ -15,9 +15,11 @@ _MAIL_START = re.compile(
     r"(From|Sent|Subject): \S|-+ ?(Forwarded|Original) [Mm]essage|Begin forwarded message"
     r"|On .{6,120} wrote:$|Dear [\w .'-]{2,40}[,:]$"
 )
+# Only below the first line: there it is the person who greets the assistant.
+_GREETING = re.compile(r"(Hi|Hello|Hey|Good (morning|afternoon|evening))( [\w.'-]+){0,3},$")
 _SIGN_OFF = re.compile(
     r"((best|kind|warm|many) )?(regards|wishes|thanks)[,.!]?$"
-    r"|(yours )?(sincerely|faithfully|truly),?$|(best|cheers),$",
+    r"|(yours )?(sincerely|faithfully|truly),?$|(best|cheers|regards|thanks),( [\w.'-]+){0,3}$",
     re.IGNORECASE,
 )
 _MACHINE_LINE = re.compile(
@@ -61,7 +63,7 @@ def _prose_lines(message: str) -> Iterator[tuple[int, int]]:
         elif in_mail:
             in_mail = not (signed and not line)  # the signature ends at a blank line
             signed = in_mail and (signed or bool(_SIGN_OFF.match(line)))
-        elif _MAIL_START.match(line):
+        elif _MAIL_START.match(line) or (found.start() and _GREETING.match(line)):
             in_mail = True
         elif line.endswith("```"):
             fence = "```" if found[0].count("```") % 2 else None

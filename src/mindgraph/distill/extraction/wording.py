@@ -15,6 +15,8 @@ _LEAD_IN = re.compile(
 _LOOSE_END = re.compile(
     r"(?:[\s,;:.!(—–-]|\b(?:and|but|so|or|because|since|which|the|btw|fyi|lol|tho|though)\b)+$", re.IGNORECASE
 )
+# "…which is what we run it on" names its object before the span.
+_DANGLING = re.compile(r"\b(?:(?<!is )(?<!now )(?<!always )on|with|at|for|to|from|of|by|as|an?|my|our)$")
 _NEGATION_BEFORE = re.compile(
     r"\b(?:(?:i|we) )?(?:(?:do|does|did|am|are|is) )?(?:not|never|no longer|\w+n['’]t|dont|cant)"
     r"(?: (?:think|believe|sure|true)(?: that)?)? $",
@@ -64,6 +66,8 @@ def standalone(message: str, span: Span, subjects: list[Place]) -> Worded | None
     if len(text.split()) < 2 or _QUESTION.search(text):
         return None
     resolved = _with_subject(text, message[:start], subjects)
+    if resolved == text and _DANGLING.search(text):
+        return None
     fitted = fit(resolved) if resolved else None
     return Worded(_capitalised(fitted), start, span.end) if fitted else None
 
