@@ -64,9 +64,8 @@ class Engine:
         writer.observe(self._announce)
 
     def start(self) -> None:
-        self.indexer.start()
         self.importing.resume()
-        self.background.start()
+        self.indexer.start(self.background.start)
         self.watching.start()
 
     def close(self) -> None:

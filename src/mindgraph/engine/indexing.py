@@ -39,11 +39,17 @@ class Indexer:
         self._index = Index()
         self._index.hold_tables(True)
         self._can_answer: Future[None] = Future()
+        self._has_had_turn: Future[None] = Future()
         self._is_full: Future[None] = Future()
         self._has_answered = threading.Event()
         writer.observe(self._follow)
 
-    def start(self) -> None:
+    def start(self, background: Callable[[], None]) -> None:
+        """Where filling takes seconds, `background` starts only after the first question's turn."""
+        if self._store.memories.count() <= _MEMORIES_AT_ONCE:
+            background()
+        else:
+            self._has_had_turn.add_done_callback(lambda _: background())
         threading.Thread(target=self._fill, name="index", daemon=True).start()
 
     def search(self, query: Query, context: Context) -> tuple[list[Hit], bool]:
@@ -75,7 +81,7 @@ class Indexer:
         except Exception as error:
             if not isinstance(error, StoppingError):
                 _log.exception("The index could not be filled")
-            for future in (self._can_answer, self._is_full):
+            for future in (self._can_answer, self._has_had_turn, self._is_full):
                 if not future.done():
                     future.set_exception(error)
 
@@ -84,6 +90,7 @@ class Indexer:
         if self._store.memories.count() + self._store.messages.count():
             self._has_answered.wait(_FIRST_QUESTION_SECONDS)
             load_lancedb()
+        self._has_had_turn.set_result(None)
         self._writer.between_writes(partial(self._index.hold_tables, False))
 
     def _in_turns(self, ids: Sequence[str], size: int, load: Callable[[Sequence[str]], None]) -> None:

@@ -18,7 +18,7 @@ AMONG = "IN (SELECT unnest(?::VARCHAR[]))"  # takes one parameter: a collection 
 _SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.5.0",  # a newer DuckDB must not upgrade the file unasked
     "autoinstall_known_extensions": False,
-    "threads": 2,
+    "threads": 1,  # most queries take a few milliseconds, and a second thread only adds to that
     "memory_limit": "256MB",  # mostly a cache of sealed pages, which the system's own cache also holds
 }
 

@@ -119,16 +119,23 @@ class Memories(Table):
 
     def disputes(self, at: datetime, memories: Collection[str] | None = None) -> list[Dispute]:
         """Those between memories that are both current, the weightiest first."""
-        among = "IN (SELECT unnest($2::VARCHAR[]))"
-        rows = self._db.rows(
-            f"""WITH current AS (FROM memories WHERE valid_from <= $1 AND {_CURRENT})
-                SELECT earlier, later, confidence
-                FROM disputes JOIN current e ON e.id = earlier JOIN current l ON l.id = later
-                WHERE $2::VARCHAR[] IS NULL OR earlier {among} OR later {among}
-                ORDER BY confidence * e.signal * (1 + ln(e.mentions)) DESC, l.valid_from DESC, earlier""",
-            to_micros(at),
-            memories,
+        select = "SELECT earlier, later, confidence FROM disputes"
+        if memories is None:
+            disputes = self._db.rows(select)
+        else:
+            disputes = self._db.rows(f"{select} WHERE earlier {AMONG} OR later {AMONG}", memories, memories)
+        if not disputes:
+            return []
+        weights = dict(
+            self._db.rows(
+                f"SELECT id, signal * (1 + ln(mentions)) FROM memories "
+                f"WHERE valid_from <= $1 AND {_CURRENT} AND id IN (SELECT unnest($2::VARCHAR[]))",
+                to_micros(at),
+                {end for row in disputes for end in row[:2]},
+            )
         )
+        rows = [row for row in disputes if row[0] in weights and row[1] in weights]
+        rows.sort(key=lambda row: (-row[2] * weights[row[0]], row))
         return [Dispute(*row) for row in rows]
 
     def staleness(self, messages: Collection[str], at: datetime) -> list[Staleness]:
