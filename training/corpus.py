@@ -54,6 +54,7 @@ class Person:
     about: str
     threads: list[Thread] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
+    is_dense: bool = False  # every thread is about one project
 
     @property
     def held_out(self) -> bool:
@@ -65,7 +66,8 @@ def people(sets: Sequence[str] = ("*",)) -> Iterator[Person]:
     for path in sorted(path for name in sets for path in DATA.glob(f"*/{name}-*.txt")):
         for block in re.split(r"^# ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             about, *lines = filter(None, block.split("\n"))
-            yield (_with_threads if path.parent.name == "pairs" else _with_messages)(Person(about), lines)
+            person = Person(about, is_dense=path.name.startswith("dense-"))
+            yield (_with_threads if path.parent.name == "pairs" else _with_messages)(person, lines)
 
 
 def _with_threads(person: Person, lines: list[str]) -> Person:

@@ -13,9 +13,10 @@ from statistics import mean
 from time import process_time
 
 from corpus import LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
-from nearness import nearest
+from nearness import cosine, nearest
 
 from mindgraph.distill.extraction import Extract, Turn, extract
+from mindgraph.distill.verdicts import judge_pairs
 from mindgraph.language.gate import KINDS, Gate
 from mindgraph.language.judge import DOUBTFUL_REPLACES, RELATIONS, SURE_REPLACES, SURE_SAME, Judge
 from mindgraph.model.memories import Relation
@@ -60,15 +61,23 @@ def measure_judge(judge: Judge, held_out: list[Person]) -> None:
 
 def timeline(person: Person, random: Random) -> list[tuple[str, bool]]:
     """Every thread's first statement, then one of its later ones, each with whether it ends up stale."""
-    drawn = [(thread.earlier, *random.choice(thread.later)) for thread in person.threads]
+    drawn = [(thread.earlier, *random.choice(thread.later or [("U", "")])) for thread in person.threads]
     drawn = [(earlier, mark, later) for earlier, mark, later in drawn if mark != "C"]
-    return [(earlier, mark == "R") for earlier, mark, _ in drawn] + [(later, False) for *_, later in drawn]
+    return [(earlier, mark == "R") for earlier, mark, _ in drawn] + [
+        (text, False) for *_, text in drawn if text
+    ]
 
 
 def measure_timelines(judge: Judge, held_out: list[Person]) -> None:
     """As at run time: each statement is judged against the three nearest before it."""
     random = Random(0)
-    replaces = cache(lambda *pair: judge.judge([pair])[0][Relation.REPLACES])
+
+    @cache
+    def replaces(earlier: str, later: str) -> float:
+        pair, texts = {("a", "b"): cosine(earlier, later)}, {"a": earlier, "b": later}
+        (verdict,) = judge_pairs(judge, pair, texts)
+        return verdict.confidence if verdict.relation is Relation.REPLACES else 0.0
+
     odds: dict[bool, list[float]] = {True: [], False: []}
     for statements in [timeline(person, random) for person in held_out for _ in range(3)]:
         texts = [text for text, _ in statements]

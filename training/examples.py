@@ -58,7 +58,9 @@ def pairs(person: Person, random: Random) -> Iterator[Pair]:
         # Showing each change against those too keeps its wording alone from giving the verdict away.
         for mark, text in [("=", thread.earlier), *thread.later]:
             if others and random.random() < _ACROSS_THREADS.get(mark, 0):
-                yield random.choice(nearest(text, others, 5)), text, "U"
+                yield random.choice(nearest(text, others, 5)), text, "UEP" if person.is_dense else "U"
+        if person.is_dense:  # there the very nearest are other attributes of the same thing
+            yield from ((other, thread.earlier, "UEP") for other in nearest(thread.earlier, others, 2))
 
 
 def _asserted(thread: Thread) -> list[str]:

@@ -44,6 +44,8 @@ RECIPE = [
     Epoch(FIRST + LATER[:2], (1.1e-4, 9e-5), easy_share=0.15, rival_share=0.6),
     Epoch(FIRST + LATER[:3], (8e-5, 5e-5), easy_share=0.1, rival_share=0.6),
     Epoch(FIRST + LATER, (5e-5, 0), easy_share=0.15, rival_share=0.6),
+    Epoch((*FIRST, *LATER, "dense"), (8e-5, 5e-5), easy_share=0.12, rival_share=0.6),
+    Epoch((*FIRST, *LATER, "dense"), (5e-5, 0), easy_share=0.12, rival_share=0.6),
 ]
 
 

@@ -80,7 +80,7 @@ class Importing(QObject):
             if self._warnings:
                 self._notices.dismiss("download")
                 detail = "\n".join(map(sentence, self._warnings[:2]))
-                self._notices.show("warnings", Notice("bad", "Some work has to wait", detail))
+                self._notices.show("warnings", Notice("bad", "Something needs attention", detail))
 
     def _show(self, report: Json) -> None:
         key = report["id"]

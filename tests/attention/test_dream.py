@@ -8,7 +8,6 @@ from mindgraph.engine.caller import Caller
 from mindgraph.model.errors import NotFoundError
 from mindgraph.model.memories import Relation
 from mindgraph.model.times import now
-from product import eventually
 
 KINDS = ("merged", "linked", "unlinked", "archived")
 NOTHING = dict.fromkeys(KINDS, 0)
@@ -175,8 +174,8 @@ def test_it_dreams_by_itself_only_when_quiet_and_about_daily(cluttered, monkeypa
             cluttered.engine.dreaming.when_due()
         return bool(started)
 
+    cluttered.settle()
     cluttered.engine.background.stop()
-    eventually(lambda: not cluttered.engine.background.is_busy)
     assert not poll(minutes=30), "a first import is left alone for a day"
     monkeypatch.setattr(dreaming, "now", lambda: now() + timedelta(days=1))
     cluttered.call("pin", id="weighty")

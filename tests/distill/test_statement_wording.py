@@ -1,6 +1,6 @@
 import pytest
 
-from mindgraph.distill.wording import differ_in_substance
+from mindgraph.distill.wording import differ_in_substance, names_what_it_leaves
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,18 @@ def test_a_number_name_or_negation_tells_two_statements_apart(a, b):
 )
 def test_other_words_for_the_same_thing_do_not(a, b):
     assert not differ_in_substance(a, b)
+
+
+@pytest.mark.parametrize(
+    ("later", "names_it"),
+    [
+        ("We moved the shop from Wix to Shopify", True),
+        ("I replaced Wix with a static site", True),
+        ("The shop now runs on Shopify instead of Wix.", True),
+        ("We use Shopify instead of Wix for the shop", True),
+        ("We moved the blog from Ghost to Wix", False),
+        ("Orders from Wix go to the warehouse", False),
+    ],
+)
+def test_a_change_may_name_what_it_leaves(later, names_it):
+    assert names_what_it_leaves("The shop runs on Wix", later) == names_it

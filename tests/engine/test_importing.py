@@ -39,7 +39,7 @@ def test_a_later_export_adds_only_what_is_new(mind, tmp_path):
 def test_memories_cite_their_messages_keep_their_time_and_are_linked(mind):
     mind.import_records(
         chat("a", "2024-02-29", "My dog is a greyhound.")
-        + chat("b", "2024-03-05", "My dog sleeps in the kitchen.")
+        + chat("b", "2024-03-05", "My dog is allergic to chicken.")
     )
     first, second = mind.export("memory")
     assert (first["sources"], first["valid_from"]) == (["a:0"], "2024-02-29T10:00:00Z")

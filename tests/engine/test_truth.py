@@ -162,7 +162,11 @@ def test_a_doubt_is_marked_in_recall_until_review_settles_it(mind, keep, left):
     texts = ["Rehearsals are in the chapel", "Zed mentioned a rehearsal piano"]
     old = remember(mind, texts[0], "2026-01-01")
     new = remember(mind, texts[1], "2026-02-01", links=[{"id": old["id"], "kind": "contradicts"}])
-    assert mind.call("recall", query="chapel")["results"][0]["disputed_with"] == [new["id"]]
+    hits = mind.call("recall", query="rehearsal")["results"]
+    assert [(hit["id"], hit["disputed_with"]) for hit in hits] == [
+        (new["id"], [old["id"]]),
+        (old["id"], [new["id"]]),
+    ]
     (change,) = mind.call("review")["changes"]
     assert (change["old"]["id"], change["new"]["id"]) == (old["id"], new["id"])
 

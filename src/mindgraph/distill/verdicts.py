@@ -1,16 +1,20 @@
 """From the judge's probabilities to a verdict, and from a verdict to how far it may be acted on."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping
 from enum import IntEnum
 
-from mindgraph.distill.wording import are_identical, differ_in_substance
+from mindgraph.distill.wording import are_identical, differ_in_substance, names_what_it_leaves
 from mindgraph.language.asides import is_imagined_or_bygone
 from mindgraph.language.english import is_english
 from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME, Judge
 from mindgraph.model.memories import Relation, Standing, Verdict
 
 _TYPED_EDGE = 0.5
-BEYOND_DOUBT = (1 + SURE_REPLACES) / 2
+BEYOND_DOUBT = 0.93
+# In logits. The judge's false replacements are mostly between statements that are little alike.
+_PER_COSINE, USUAL_COSINE = 4.0, 0.45
+_NAMED_OUTRIGHT = 2.0
 
 
 class Certainty(IntEnum):
@@ -19,8 +23,10 @@ class Certainty(IntEnum):
     SURE = 2
 
 
-def judge_pairs(judge: Judge, pairs: Sequence[tuple[str, str]], texts: Mapping[str, str]) -> list[Verdict]:
-    """A verdict for each (earlier, later), which depends on the two texts alone."""
+def judge_pairs(
+    judge: Judge, pairs: Mapping[tuple[str, str], float], texts: Mapping[str, str]
+) -> list[Verdict]:
+    """A verdict for each (earlier, later) with its cosine. It depends on the two texts alone."""
     verdicts, open_pairs = [], []
     for earlier, later in pairs:
         if are_identical(texts[earlier], texts[later]):
@@ -31,19 +37,29 @@ def judge_pairs(judge: Judge, pairs: Sequence[tuple[str, str]], texts: Mapping[s
             verdicts.append(Verdict(earlier, later, Relation.UNRELATED, 0.0))
     results = judge.judge([(texts[earlier], texts[later]) for earlier, later in open_pairs])
     for (earlier, later), chances in zip(open_pairs, results, strict=True):
+        chances[Relation.REPLACES] = chance_of_replacing(
+            chances[Relation.REPLACES], pairs[earlier, later], texts[earlier], texts[later]
+        )
         relation = _relation(chances, texts[earlier], texts[later])
         verdicts.append(Verdict(earlier, later, relation, round(chances[relation], 3)))
     return verdicts
 
 
+def chance_of_replacing(judged: float, cosine: float, earlier: str, later: str) -> float:
+    """The judge's probability, weighed with how alike the two are and with wording such as "from X to Y"."""
+    shift = _PER_COSINE * (cosine - USUAL_COSINE) + _NAMED_OUTRIGHT * names_what_it_leaves(earlier, later)
+    weighed = judged * math.exp(shift)
+    return weighed / (weighed + 1 - judged)
+
+
 def _relation(chances: Mapping[Relation, float], earlier: str, later: str) -> Relation:
+    if chances[Relation.SAME] >= SURE_SAME and not differ_in_substance(earlier, later):
+        return Relation.SAME
     if chances[Relation.REPLACES] >= DOUBTFUL_REPLACES:
         if not is_imagined_or_bygone(later):
             return Relation.REPLACES
         # Such wording all but never replaces anything, so even a sure judge only raises a doubt.
         return Relation.CONTRADICTS if chances[Relation.REPLACES] >= SURE_REPLACES else Relation.UNRELATED
-    if chances[Relation.SAME] >= SURE_SAME and not differ_in_substance(earlier, later):
-        return Relation.SAME
     typed = max((Relation.CONTRADICTS, Relation.EXTENDS, Relation.SUPPORTS), key=chances.__getitem__)
     return typed if chances[typed] >= _TYPED_EDGE else Relation.UNRELATED
 

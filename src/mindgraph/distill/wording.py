@@ -12,6 +12,13 @@ _OPENERS = frozenset(
     "a an the this that these those my our we it there all every each always never no not "  # noqa: SIM905
     "in on at for from with and but so also yes ok please remember just still user".split()
 )
+_FEW_WORDS = r"(\S+(?: \S+){0,3}?)"
+_LEFT_BEHIND = re.compile(
+    rf"\b(?:mov|switch|chang|migrat|rais|lower|upgrad|extend|went)\w* (?:[^.;]*? )?from {_FEW_WORDS} to\b"
+    rf"|\b(?:replac|swapp|dropp|ditch)ed {_FEW_WORDS} (?:with|for)\b"
+    rf"|\b(?:instead|in place) of {_FEW_WORDS}(?:[,;.]? |[.!]?$)(?:$|(?<=[,;.] )|(?:for|as|on|in|because)\b)",
+    re.IGNORECASE,
+)
 
 
 def words(text: str) -> list[str]:
@@ -51,3 +58,12 @@ def _names(text: str) -> set[str]:
         and not re.match(r"I\b|\d", word[0])
         and word[0].casefold().split("'")[0] not in _OPENERS
     }
+
+
+def names_what_it_leaves(earlier: str, later: str) -> bool:
+    """Whether `later` says "from X to", "instead of X" or the like, of an X that `earlier` has."""
+    known = set(words(earlier))
+    left = (
+        set(words(found[found.lastindex or 0])) - _OPENERS for found in _LEFT_BEHIND.finditer(later[:600])
+    )
+    return any(phrase and phrase <= known for phrase in left)

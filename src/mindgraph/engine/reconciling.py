@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mindgraph.distill.neighbours import Neighbours
-from mindgraph.distill.verdicts import judge_pairs
+from mindgraph.distill.verdicts import USUAL_COSINE, judge_pairs
 from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
 from mindgraph.engine.indexing import chunks
@@ -65,7 +68,9 @@ class Reconciling:
         if judge is None:
             return False
         texts = wordings(self._store, {end for pair in pairs for end in pair})
-        verdicts = judge_pairs(judge, [pair for pair in pairs if texts.keys() >= set(pair)], texts)
+        vectors = self._store.statement_vectors.get(texts)
+        cosines = {pair: _cosine(*map(vectors.get, pair)) for pair in pairs if texts.keys() >= set(pair)}
+        verdicts = judge_pairs(judge, cosines, texts)
 
         def keep(change: Change) -> None:
             change.store.pairs.record(verdicts)
@@ -92,3 +97,10 @@ class Reconciling:
             self._neighbours = None
         elif change.embedded_statements and neighbours is not None:
             self._add(neighbours, self._store.pairs.points(change.embedded_statements))
+
+
+def _cosine(a: NDArray[np.int8] | None, b: NDArray[np.int8] | None) -> float:
+    if a is None or b is None:  # it is being embedded again
+        return USUAL_COSINE
+    first, second = a[0].astype(np.float64), b[0].astype(np.float64)
+    return float(first @ second / max(np.linalg.norm(first) * np.linalg.norm(second), 1))

@@ -8,7 +8,7 @@ from mindgraph.language.pieces import Piece, Vocabulary
 from mindgraph.model.memories import Relation
 
 # Chosen on people whom training did not see: docs/model-card.md.
-SURE_REPLACES = 0.9
+SURE_REPLACES = 0.88
 DOUBTFUL_REPLACES = 0.5
 SURE_SAME = 0.8
 

@@ -69,7 +69,7 @@ def recall(
         for hit in hits
         if (record := found[hit.type].get(hit.id))
     ]
-    results = screened(store, sight, {"results": results})["results"][:limit]
+    results = screened(store, sight, {"results": _newer_claims_first(results)})["results"][:limit]
     if caller.is_agent:
         engine.events.publish("recalled", ids=[r["id"] for r in results if r["type"] == "memory"])
     return {"results": results} | ({"warnings": warnings} if warnings else {})
@@ -103,6 +103,19 @@ def _boosted(store: Store, caller: Caller, project: str) -> str | None:
         return find_project(store, project)
     workspace = identify(caller.folder) if caller.folder else None
     return find_workspace(store, workspace) if workspace else None
+
+
+def _newer_claims_first(results: list[Json]) -> list[Json]:
+    """Where both sides of a doubt answer the question, the later is the likelier to be true."""
+    ordered = list(results)
+    for record in results:
+        place = ordered.index(record)
+        for before, other in enumerate(ordered[:place]):
+            if other["id"] in record.get("disputed_with", ()) and other["valid_from"] < record["valid_from"]:
+                record["score"] = other["score"]
+                ordered.insert(before, ordered.pop(place))
+                break
+    return ordered
 
 
 def _memories(store: Store, records: Records, ids: list[str], at: datetime) -> dict[str, Json]:
