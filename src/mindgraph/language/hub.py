@@ -66,9 +66,10 @@ def _missing(folder: Path, files: Sequence[str]) -> list[str]:
 
 def _download(repository: str, files: Sequence[str], folder: Path, progress: DownloadProgress) -> None:
     import huggingface_hub as hub
+    from huggingface_hub import constants
 
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
-    hub.constants.HF_HUB_DISABLE_XET = True  # it keeps logs and a cache outside the models folder
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_XET = True  # it keeps logs and a cache outside the models folder
     endpoint = os.environ.get("HF_ENDPOINT")
     try:
         # Asking for the sizes does not retry, so a machine with no network learns it at once.
