@@ -11,9 +11,9 @@ from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME
 from mindgraph.model.memories import Relation, Standing, Verdict
 
 _TYPED_EDGE = 0.5
-BEYOND_DOUBT = 0.93
+BEYOND_DOUBT = 0.9
 # In logits. The judge's false replacements are mostly between statements that are little alike.
-_PER_COSINE, USUAL_COSINE = 4.0, 0.45
+_PER_COSINE, USUAL_COSINE = 2.0, 0.45
 _NAMED_OUTRIGHT = 2.0
 
 
