@@ -27,7 +27,7 @@ from mindgraph.vault.profiles import Unlocked
 class Engine:
     def __init__(self, profile: Profile, unlocked: Unlocked) -> None:
         self.profile = profile
-        self.keeper = unlocked.keeper
+        self.unlocked = unlocked
         self.store = store = Store(profile.database, unlocked.sealer)
         self.events = events = Events()
         self.writer = writer = Writer(store)

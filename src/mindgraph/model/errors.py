@@ -17,6 +17,22 @@ class VaultError(MindGraphError):
     """The profile's secret is missing, wrong or out of reach."""
 
 
+class KeyringLockedError(VaultError):
+    """The system keyring is locked, or cannot be reached from this session."""
+
+
+class PassphraseError(VaultError):
+    """The profile has a passphrase, and none or a wrong one was given."""
+
+
+class LostKeyError(VaultError):
+    """The secret is not where the profile says. Only the recovery key helps."""
+
+
+class RecoveryKeyError(VaultError):
+    """A recovery key is needed, or the one given is miscopied or another profile's."""
+
+
 class StoreError(MindGraphError):
     """The database cannot be opened, read or written."""
 

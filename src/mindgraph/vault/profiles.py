@@ -2,18 +2,22 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mindgraph.model.errors import VaultError
 from mindgraph.model.places import Profile
 from mindgraph.model.private_files import write_private
+from mindgraph.vault.credentials import Credentials
 from mindgraph.vault.keepers import BEST_FIRST, PlainFile, key_file
 from mindgraph.vault.sealing import Sealer
 
 
 @dataclass(frozen=True, slots=True)
 class Unlocked:
+    profile_id: str
+    secret: bytes = field(repr=False)
     sealer: Sealer
+    credentials: Credentials
     keeper: str
     notice: str | None = None  # for the person, only when the secret has just been made
 
@@ -28,10 +32,12 @@ def unlock(profile: Profile) -> Unlocked:
         keeper = {keeper.name: keeper for keeper in BEST_FIRST}[manifest["keeper"]]
     except (ValueError, KeyError, TypeError):
         raise VaultError(f"{profile.manifest} is damaged: put back a good copy") from None
-    sealer = Sealer(keeper.fetch(profile_id))
+    secret = keeper.fetch(profile_id)
+    sealer = Sealer(secret)
     if sealer.fingerprint(profile_id) != check:
         raise VaultError(f"the key found for profile {profile.name!r} is not its own: put back the right one")
-    return Unlocked(sealer, keeper.name)
+    credentials = Credentials(profile_id, sealer, in_keyring=keeper.name == "keyring")
+    return Unlocked(profile_id, secret, sealer, credentials, keeper.name)
 
 
 def _create(profile: Profile) -> Unlocked:
@@ -50,4 +56,5 @@ def _create(profile: Profile) -> Unlocked:
             f"There is no system keyring, so the key to profile {profile.name!r} is kept in "
             f"{key_file(profile_id)}, which only you can read."
         )
-    return Unlocked(sealer, keeper.name, notice)
+    credentials = Credentials(profile_id, sealer, in_keyring=keeper.name == "keyring")
+    return Unlocked(profile_id, secret, sealer, credentials, keeper.name, notice)

@@ -24,7 +24,7 @@ def status(engine: Engine, caller: Caller) -> Json:
         "profile": engine.profile.name,
         "folder": str(engine.profile.folder),
         "pid": os.getpid(),
-        "key": engine.keeper,
+        "key": engine.unlocked.keeper,
         "embedder": engine.models.embedder_name,
         "conversations": store.conversations.count(),
         "messages": store.messages.count(),
