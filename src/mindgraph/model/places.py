@@ -79,6 +79,11 @@ class Profile:
         return self.folder / "profile.json"
 
     @property
+    def backups(self) -> Path:
+        """Where the automatic backups lie."""
+        return self.folder / "backups"
+
+    @property
     def address(self) -> Path:
         """The owner's port and token."""
         return self.folder / "owner.json"
