@@ -29,7 +29,7 @@ from mindgraph.model.places import Profile
 from mindgraph.model.private_files import make_private_folder
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import now
-from mindgraph.store.vectors import DIMENSIONS
+from mindgraph.model.vectors import DIMENSIONS
 from mindgraph.vault.profiles import unlock
 
 PROJECTS, HANDOFFS, ENTRIES = 10, 100, 1_000

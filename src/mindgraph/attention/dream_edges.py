@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mindgraph.model.chunks import chunks
 from mindgraph.model.memories import Edge, EdgeKind
 from mindgraph.store import Store
 from mindgraph.store.dreams import Outline
 from mindgraph.store.edges import WEAK_SIMILARITY
-from mindgraph.store.vectors import DIMENSIONS
 
 _ENOUGH = 2  # firm edges to current memories
 _MISSING_SIMILARITY = 0.5
 _COMPARISONS_AT_ONCE = 4_000_000
-_VECTORS_AT_ONCE = 10_000
 
 
 class Graph:
@@ -80,9 +79,7 @@ def _nearest(
     for place, memory in enumerate(memories):
         if memory.message:
             in_message[memory.message].append(place)
-    step = max(_COMPARISONS_AT_ONCE // len(memories), 1)
-    for start in range(0, len(asked), step):
-        places = list(asked[start : start + step])
+    for places in map(list, chunks(asked, max(_COMPARISONS_AT_ONCE // len(memories), 1))):
         for place, similarity in zip(places, vectors[places] @ vectors.T, strict=True):
             together = in_message.get(memories[place].message or "", [])
             similarity[together] = np.maximum(similarity[together], _MISSING_SIMILARITY)
@@ -94,12 +91,6 @@ def _nearest(
 
 def _unit_vectors(store: Store, ids: Sequence[str]) -> NDArray[np.float32]:
     """A row of zeros for one that has no vector yet."""
-    matrix = np.zeros((len(ids), DIMENSIONS), np.float32)
-    for start in range(0, len(ids), _VECTORS_AT_ONCE):
-        some = ids[start : start + _VECTORS_AT_ONCE]
-        found = store.statement_vectors.get(some)
-        for place, key in enumerate(some, start):
-            if key in found:
-                matrix[place] = found[key][0]
+    matrix = store.statement_vectors.matrix(ids).astype(np.float32)
     matrix /= np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1)[:, None]
     return matrix

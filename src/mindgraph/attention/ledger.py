@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from mindgraph.attention.ledger_stance import Stance, are_opposed, differ_in_one_part, stance
 from mindgraph.distill.wording import words
-from mindgraph.language.embedder import DIMENSIONS
 from mindgraph.language.english import is_english
 from mindgraph.model.ids import content_id
 from mindgraph.model.ledger import Entry, Result
+from mindgraph.model.vectors import DIMENSIONS
 
 _ALIKE = 0.62
 _TERSE = 2  # with so few terms, likeness is all in the frame: "use pnpm" is close to "use yarn"

@@ -11,7 +11,7 @@ from mindgraph.distill.projects import ensure_named, find_project
 from mindgraph.engine.archive_fields import Filled, Line, Time, checked_time
 from mindgraph.engine.archive_lessons import EntryLine, HandoffLine, store_lessons
 from mindgraph.engine.change import Change
-from mindgraph.engine.indexing import chunks
+from mindgraph.model.chunks import chunks
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.ids import content_id

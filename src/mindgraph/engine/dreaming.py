@@ -9,10 +9,10 @@ from functools import partial
 from mindgraph.attention.dream import plan_dream
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
-from mindgraph.engine.indexing import chunks
 from mindgraph.engine.models import Models
 from mindgraph.engine.visibility import sight_of
 from mindgraph.engine.writer import Writer
+from mindgraph.model.chunks import chunks
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.errors import StoppingError
 from mindgraph.model.times import now

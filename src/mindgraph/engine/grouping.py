@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import islice
 
 from mindgraph.distill.grouping.chats import read_chats
 from mindgraph.distill.grouping.mentions import Catalogue
@@ -21,6 +20,7 @@ from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
 from mindgraph.language.embedder import Embedder
 from mindgraph.language.english import is_english
+from mindgraph.model.chunks import chunks
 from mindgraph.model.projects import Placement
 from mindgraph.store import Store
 from mindgraph.store.sketches import Sketches
@@ -74,8 +74,9 @@ class Grouping:
         if orphans := self._sketches.orphans():
             yield lambda: self._writer.write(lambda _: self._sketches.erase(orphans))
         names = {project: known for project, known in given_names(self._store).items() if known}
-        for stamps in _batches(self._sketches.unsearched(json.dumps(names, sort_keys=True))):
-            yield partial(self._search, Catalogue(names) if names else None, stamps)
+        unsearched = self._sketches.unsearched(json.dumps(names, sort_keys=True))
+        for stamps in chunks(list(unsearched.items()), _AT_ONCE):
+            yield partial(self._search, Catalogue(names) if names else None, dict(stamps))
         wanted = self._models.embedder_name
         unembedded = self._sketches.unembedded(wanted)
         if not (unembedded or self._sketches.has_fresh()):
@@ -83,8 +84,8 @@ class Grouping:
         embedder = self._models.embedder.get()
         self._lacks_embedder = embedder is None or embedder.name != wanted
         if embedder and not self._lacks_embedder:
-            for stamps in _batches(unembedded):
-                yield partial(self._embed, embedder, stamps)
+            for stamps in chunks(list(unembedded.items()), _AT_ONCE):
+                yield partial(self._embed, embedder, dict(stamps))
             yield partial(self._sort, embedder)
 
     def _search(self, catalogue: Catalogue | None, stamps: Mapping[str, str]) -> None:
@@ -150,9 +151,3 @@ class Grouping:
             change.projects_changed = bool(homes) or any(titles.values())
 
         self._writer.write(keep)
-
-
-def _batches(stamps: Mapping[str, str]) -> Iterator[dict[str, str]]:
-    items = iter(stamps.items())
-    while batch := dict(islice(items, _AT_ONCE)):
-        yield batch

@@ -2,13 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
 
 from mindgraph.engine.change import Change
 from mindgraph.engine.writer import Writer
+from mindgraph.model.chunks import chunks
 from mindgraph.model.errors import StoppingError
 from mindgraph.model.memories import Ending, Memory
 from mindgraph.search.entries import Entry
@@ -22,12 +22,7 @@ _MESSAGES_AT_ONCE = 2_000
 _MESSAGES_WORTH_WAITING_FOR = 20_000  # about three seconds' work
 _FIRST_QUESTION_SECONDS = 2.0
 
-_T = TypeVar("_T")
 _log = logging.getLogger(__name__)
-
-
-def chunks(items: Sequence[_T], size: int) -> Iterator[Sequence[_T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Indexer:

@@ -19,11 +19,9 @@ from mindgraph.layout.placing import Placed, Population, place
 from mindgraph.model.memories import EdgeKind
 from mindgraph.store import Store
 from mindgraph.store.positions import EDGE_KINDS, ENDINGS, KINDS, Graph, Positions
-from mindgraph.store.vectors import DIMENSIONS
 
 _LOBES = "lobes"
 _MOST_RELATED_EDGES = 150_000
-_VECTORS_AT_ONCE = 10_000
 _LONGEST_REST = 3  # seconds
 
 
@@ -87,7 +85,8 @@ class Picture:
 
     def _place(self, graph: Graph) -> Placed:
         lobes = Lobes([Lobe(**fields) for fields in self._store.settings.get(_LOBES, [])])
-        placed = place(population_of(graph), lobes, lambda rows: self._vectors([graph.ids[r] for r in rows]))
+        vectors = self._store.statement_vectors
+        placed = place(population_of(graph), lobes, lambda rows: vectors.matrix([graph.ids[r] for r in rows]))
         rows = placed.changed
         if len(rows):
             ids = [graph.ids[row] for row in rows.tolist()]
@@ -102,16 +101,6 @@ class Picture:
 
             self._writer.write(keep)
         return placed
-
-    def _vectors(self, ids: list[str]) -> NDArray[np.int8]:
-        vectors = np.zeros((len(ids), DIMENSIONS), np.int8)
-        for start in range(0, len(ids), _VECTORS_AT_ONCE):
-            some = ids[start : start + _VECTORS_AT_ONCE]
-            found = self._store.statement_vectors.get(some)
-            for row, memory in enumerate(some, start):
-                if memory in found:
-                    vectors[row] = found[memory][0]
-        return vectors
 
 
 def population_of(graph: Graph) -> Population:

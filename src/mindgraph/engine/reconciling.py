@@ -9,9 +9,9 @@ from mindgraph.distill.neighbours import Neighbours
 from mindgraph.distill.verdicts import USUAL_COSINE, judge_pairs
 from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
-from mindgraph.engine.indexing import chunks
 from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
+from mindgraph.model.chunks import chunks
 from mindgraph.model.neighbours import Point
 from mindgraph.store import Store
 

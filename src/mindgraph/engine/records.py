@@ -19,14 +19,22 @@ _SHORTEST_PREFIX = 4
 def find_record(store: Store, given: str) -> tuple[str, str]:
     """The type and full id for an id or the start of one."""
     given = given.strip()
-    found = store.starting_with(given, exactly=True)[:1]
-    if not found and len(given) >= _SHORTEST_PREFIX:
-        found = store.starting_with(given, exactly=False)
+    return only_match(given, store.starting_with(given, exactly=True) or matching_ids(store, given))
+
+
+def matching_ids(store: Store, given: str) -> list[tuple[str, str, str]]:
+    return store.starting_with(given, exactly=len(given) < _SHORTEST_PREFIX)
+
+
+def only_match(given: str, matches: Sequence[tuple[str, str, str]]) -> tuple[str, str]:
+    """A whole id goes before those that it is the start of."""
+    exact = [match for match in matches if match[0] == given][:1]
+    found = {(record_type, key) for _, record_type, key in exact or matches}
     if not found:
         raise unknown_id(given)
     if len(found) > 1:
         raise InvalidInputError(f"several ids begin with {given!r}: give more of it")
-    return found[0]
+    return found.pop()
 
 
 def unknown_id(given: str) -> NotFoundError:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
-from mindgraph.engine.records import Json, find_record, unknown_id
+from mindgraph.engine.records import Json, find_record, matching_ids, only_match
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 from mindgraph.model.memories import Memory
 from mindgraph.model.sight import Sight
@@ -12,7 +12,6 @@ from mindgraph.model.times import now
 from mindgraph.store import Store
 from mindgraph.store.walls import Walls
 
-_SHORTEST_PREFIX = 4
 _REFERENCES = ("id", "superseded_by", "conversation", "sources", "disputed_with")
 
 
@@ -31,22 +30,12 @@ def find_visible(store: Store, sight: Sight, given: str) -> tuple[str, str]:
     if sight == Sight():
         return find_record(store, given)
     given = given.strip()
-    if len(given) >= _SHORTEST_PREFIX:
-        matches = store.table(Walls).starting_with(given)
-    else:
-        matches = [(given, *match) for match in store.starting_with(given, exactly=True)]
+    matches = matching_ids(store, given)
     hidden = withheld(store, sight, {key for _, _, key in matches})
     hidden |= {
         key for _, kind, key in matches if kind in LESSON_TYPES and _is_unseen(store, sight, kind, key)
     }
-    matches = [match for match in matches if match[2] not in hidden]
-    exact = [match for match in matches if match[0] == given][:1]
-    found = {(record_type, key) for _, record_type, key in exact or matches}
-    if not found:
-        raise unknown_id(given)
-    if len(found) > 1:
-        raise InvalidInputError(f"several ids begin with {given!r}: give more of it")
-    return found.pop()
+    return only_match(given, [match for match in matches if match[2] not in hidden])
 
 
 def _is_unseen(store: Store, sight: Sight, lesson_type: str, key: str) -> bool:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from mindgraph.language import bert, hub
 from mindgraph.model.errors import InvalidInputError
+from mindgraph.model.vectors import DIMENSIONS
 
-DIMENSIONS = 384
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 8 * _MOST_TOKENS  # spares the tokenizer what would be cut anyway
 _BATCH_CHARACTERS = 800

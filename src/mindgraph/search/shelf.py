@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mindgraph.language.embedder import DIMENSIONS
 from mindgraph.model.times import to_micros
+from mindgraph.model.vectors import DIMENSIONS
 from mindgraph.search.columns import Codes, Column, Numbers, ranges
 from mindgraph.search.entries import Entry, EntryType, passage_spans
 from mindgraph.search.keywords import Keywords

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mindgraph.language.embedder import DIMENSIONS
+from mindgraph.model.vectors import DIMENSIONS
 from mindgraph.search.columns import Numbers, Scores
 from mindgraph.search.tables import Segments, code_table, sign_bits
 

@@ -71,17 +71,17 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
-    def starting_with(self, prefix: str, *, exactly: bool) -> list[tuple[str, str]]:
-        """A few (type, id) whose id begins with `prefix`. A restatement is found as its memory."""
+    def starting_with(self, prefix: str, *, exactly: bool) -> list[tuple[str, str, str]]:
+        """Each id that begins with `prefix`, with its record's type and id. A restatement's is its memory."""
         match = "{} = $1" if exactly else "starts_with({}, $1)"
         return self._db.rows(
-            f"""SELECT DISTINCT 'memory', memory FROM members WHERE {match.format("statement")}
-                UNION ALL SELECT 'message', id FROM messages WHERE {match.format("id")}
-                UNION ALL SELECT 'conversation', id FROM conversations WHERE {match.format("id")}
-                UNION ALL SELECT 'handoff', id FROM handoffs WHERE {match.format("id")}
-                UNION ALL SELECT 'entry', id FROM ledger WHERE {match.format("id")}
-                UNION ALL SELECT DISTINCT 'directive', pattern FROM ledger WHERE {match.format("pattern")}
-                LIMIT 3""",
+            f"""SELECT statement, 'memory', memory FROM members WHERE {match.format("statement")}
+                UNION ALL SELECT id, 'message', id FROM messages WHERE {match.format("id")}
+                UNION ALL SELECT id, 'conversation', id FROM conversations WHERE {match.format("id")}
+                UNION ALL SELECT id, 'handoff', id FROM handoffs WHERE {match.format("id")}
+                UNION ALL SELECT id, 'entry', id FROM ledger WHERE {match.format("id")}
+                UNION ALL SELECT DISTINCT pattern, 'directive', pattern FROM ledger
+                          WHERE {match.format("pattern")}""",
             prefix,
         )
 

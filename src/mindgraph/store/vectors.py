@@ -1,15 +1,17 @@
 """Sealed embeddings. Each row is an int8 matrix with a line per passage."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mindgraph.model.chunks import chunks
+from mindgraph.model.vectors import DIMENSIONS
 from mindgraph.store.database import AMONG
 from mindgraph.store.table import Table
 
-DIMENSIONS = 384
+_AT_ONCE = 10_000
 
 
 class _Vectors(Table):
@@ -37,6 +39,16 @@ class _Vectors(Table):
             key: np.frombuffer(unseal(sealed, f"{self.name}/{key}"), np.int8).reshape(-1, DIMENSIONS)
             for key, sealed in self._db.rows(f"SELECT id, sealed FROM {self.name} WHERE id {AMONG}", ids)
         }
+
+    def matrix(self, ids: Sequence[str]) -> NDArray[np.int8]:
+        """The first passage's vector for each id, and zeros for one that has none yet."""
+        matrix = np.zeros((len(ids), DIMENSIONS), np.int8)
+        for rows in chunks(range(len(ids)), _AT_ONCE):
+            found = self.get([ids[row] for row in rows])
+            for row in rows:
+                if ids[row] in found:
+                    matrix[row] = found[ids[row]][0]
+        return matrix
 
     def discard(self, ids: Collection[str]) -> None:
         self._db.run(f"DELETE FROM {self.name} WHERE id {AMONG}", ids)

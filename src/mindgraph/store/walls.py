@@ -104,18 +104,6 @@ class Walls(Table):
             )
         )
 
-    def starting_with(self, prefix: str) -> list[tuple[str, str, str]]:
-        """Each match with its type and its record's id. All of them, since the first few may be hidden."""
-        return self._db.rows(
-            """SELECT statement, 'memory', memory FROM members WHERE starts_with(statement, $1)
-               UNION ALL SELECT id, 'message', id FROM messages WHERE starts_with(id, $1)
-               UNION ALL SELECT id, 'conversation', id FROM conversations WHERE starts_with(id, $1)
-               UNION ALL SELECT id, 'handoff', id FROM handoffs WHERE starts_with(id, $1)
-               UNION ALL SELECT id, 'entry', id FROM ledger WHERE starts_with(id, $1)
-               UNION SELECT pattern, 'directive', pattern FROM ledger WHERE starts_with(pattern, $1)""",
-            prefix,
-        )
-
     def messages_by_conversation(self, conversations: Collection[str]) -> dict[str, list[str]]:
         return dict(
             self._db.rows(

@@ -7,10 +7,10 @@ from mindgraph.attention.directives import all_directives
 from mindgraph.engine.archive import PORTABLE_ACTIONS
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.indexing import chunks
 from mindgraph.engine.lesson_records import directive_record, entry_record, handoff_record
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, edge_record, message_record, optional_time
+from mindgraph.model.chunks import chunks
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import format_time
 from mindgraph.sources.formats.mindgraph_lines import SOURCE, VERSION
