@@ -14,7 +14,7 @@ import pytest
 
 from mindgraph.client import Client
 from mindgraph.client.locking import is_held
-from mindgraph.model.errors import InvalidInputError, OwnerError
+from mindgraph.model.errors import InvalidInputError, LostKeyError
 from mindgraph.model.places import Profile
 from product import COMMAND, chat, eventually, run, run_json
 
@@ -112,6 +112,6 @@ def test_an_idle_owner_exits_but_not_while_a_window_listens(client):
 def test_a_failure_to_start_reaches_the_caller(client):
     client.profile.folder.mkdir(parents=True)
     client.profile.manifest.write_text("{")
-    with pytest.raises(OwnerError, match=r"profile\.json is damaged"):
+    with pytest.raises(LostKeyError, match=r"profile\.json is damaged"):
         client.call("status")
     eventually(lambda: client.running() is None)

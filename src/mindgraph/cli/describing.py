@@ -8,6 +8,12 @@ from mindgraph.model.ids import SHORT_ID_LENGTH
 
 _INDENT = " " * (SHORT_ID_LENGTH + 2)
 
+KEEPERS = {
+    "keyring": "in the system keyring",
+    "passphrase": "wrapped with a passphrase",
+    "file": "in a private file",
+}
+
 
 def short(record_id: str) -> str:
     """Ids that came from an imported file need not differ in their first characters."""

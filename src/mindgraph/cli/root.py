@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from mindgraph import __version__
+from mindgraph.cli.secrets import passphrase_asker
 from mindgraph.cli.terminal import Meter, say, warn
 from mindgraph.client import Client
 from mindgraph.model.errors import InvalidInputError
@@ -26,7 +27,8 @@ class Session:
 
     @cached_property
     def client(self) -> Client:
-        return Client(Profile.named(self.profile_name), on_notice=warn)
+        profile = Profile.named(self.profile_name)
+        return Client(profile, on_notice=warn, ask_passphrase=passphrase_asker(profile))
 
     @cached_property
     def meter(self) -> Meter:

@@ -11,8 +11,7 @@ from mindgraph import __version__
 from mindgraph.client.address import HOST, Address
 from mindgraph.client.locking import is_held
 from mindgraph.client.starting import start_owner
-from mindgraph.model import errors
-from mindgraph.model.errors import MindGraphError, OwnerError
+from mindgraph.model.errors import OwnerError, PassphraseError, error_named
 from mindgraph.model.places import Profile
 from mindgraph.model.requests import REQUEST_HEADER, new_request_id
 
@@ -25,8 +24,16 @@ _CONNECTION_LOST = (OSError, http.client.HTTPException)
 class Client:
     """Safe to share between threads. Failures are raised as the MindGraphError that the owner met."""
 
-    def __init__(self, profile: Profile, on_notice: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        profile: Profile,
+        on_notice: Callable[[str], None] = lambda _: None,
+        ask_passphrase: Callable[[], str | None] = lambda: None,
+    ) -> None:
+        """`ask_passphrase` is called each time that the owner will not start without one. None gives up."""
         self.profile = profile
+        self.passphrase: str | None = None  # for the owners that this client starts
+        self._ask_passphrase = ask_passphrase
         self._on_notice = on_notice
 
     def call(self, operation: str, /, **arguments: Any) -> Any:
@@ -71,8 +78,13 @@ class Client:
                 return address
             if address:
                 self.stop()
-            if notice := start_owner(self.profile, _START_SECONDS):
-                self._on_notice(notice)
+            try:
+                if notice := start_owner(self.profile, _START_SECONDS, self.passphrase):
+                    self._on_notice(notice)
+            except PassphraseError:
+                if (typed := self._ask_passphrase()) is None:
+                    raise
+                self.passphrase, deadline = typed, time.monotonic() + _START_SECONDS
             time.sleep(0.01)
         raise OwnerError(f"{self.profile.address} cannot be read: end MindGraph's process and try again")
 
@@ -128,5 +140,5 @@ def _unwrap(body: bytes) -> Any:
     except ValueError:
         raise OwnerError("MindGraph's answer was cut short: try again") from None
     if "error" in reply:
-        raise getattr(errors, reply.get("type", ""), MindGraphError)(reply["error"])
+        raise error_named(reply.get("type", ""))(reply["error"])
     return reply["result"]

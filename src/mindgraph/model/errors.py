@@ -37,6 +37,14 @@ class StoreError(MindGraphError):
     """The database cannot be opened, read or written."""
 
 
+class NewerDataError(StoreError):
+    """A later version of MindGraph wrote it. It has been left as it was."""
+
+
+class BackupError(MindGraphError):
+    """A backup cannot be written, or a file cannot be restored."""
+
+
 class ModelUnavailableError(MindGraphError):
     """A model is neither on disk nor to be downloaded."""
 
@@ -47,3 +55,9 @@ class OwnerError(MindGraphError):
 
 class StoppingError(Exception):
     """The owner is shutting down. Whatever was cut short is picked up by the next one."""
+
+
+def error_named(name: str) -> type[MindGraphError]:
+    """For a failure that another process has reported."""
+    found = globals().get(name)
+    return found if isinstance(found, type) and issubclass(found, MindGraphError) else MindGraphError

@@ -9,6 +9,7 @@ from pathlib import Path
 from mindgraph.model.errors import InvalidInputError
 
 DEFAULT_PROFILE = "default"
+BACKUP_SUFFIX = ".mgbackup"
 _PROFILE_NAME = re.compile(r"\w[\w .-]{0,63}(?<![ .])")
 
 
@@ -65,6 +66,20 @@ class Profile:
                 f"{name[:70]!r} cannot name a profile: use letters, digits, spaces, '.', '-' and '_'"
             )
         return cls(name, data_folder())
+
+    def command(self, words: str) -> str:
+        """What a person would type to run a command on this profile."""
+        name = f'"{self.name}"' if " " in self.name else self.name
+        return f"mindgraph {words}" + ("" if name == DEFAULT_PROFILE else f" --profile {name}")
+
+    def siblings(self) -> list["Profile"]:
+        """Every profile that has been made in this data folder, by name."""
+        folders = {
+            path.parent.name
+            for file in (self.manifest, self.database)
+            for path in self.folder.parent.glob(f"*/{file.name}")
+        }
+        return [Profile(name, self.home) for name in sorted(folders) if _PROFILE_NAME.fullmatch(name)]
 
     @property
     def folder(self) -> Path:

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
+from mindgraph.client.starting import PASSPHRASE_ARGUMENT
 from mindgraph.model.errors import MindGraphError
 from mindgraph.model.places import Profile
 from mindgraph.server.owner import AlreadyOwnedError, run_owner
@@ -20,14 +21,19 @@ def main() -> None:
             os.write(pipe, json.dumps(fields).encode() + b"\n")
         os.close(pipe)
 
+    passphrase = json.loads(sys.stdin.buffer.read()) if PASSPHRASE_ARGUMENT in sys.argv else None
     try:
         run_owner(
-            Profile.named(), port=None, exits_when_idle=True, on_ready=lambda _, notice: report(notice=notice)
+            Profile.named(),
+            port=None,
+            exits_when_idle=not passphrase,  # no agent could type it again
+            on_ready=lambda _, notice: report(notice=notice),
+            passphrase=passphrase,
         )
     except AlreadyOwnedError:
         report()
     except MindGraphError as error:
-        report(error=str(error))
+        report(error=str(error), type=type(error).__name__)
         sys.exit(1)
 
 

@@ -31,6 +31,7 @@ def run_owner(
     port: int | None,
     exits_when_idle: bool,
     on_ready: Callable[[Address, str | None], None],
+    passphrase: str | None = None,
 ) -> NoReturn:
     """Ends the process when it stops. `on_ready` also gets a notice for the person, if there is one."""
     try:
@@ -40,7 +41,7 @@ def run_owner(
             raise AlreadyOwnedError(f"profile {profile.name!r} is being served already: run `mindgraph stop`")
         log_to(profile.log)
         listener, address = _listen(profile, port)
-        _serve(profile, listener, address, exits_when_idle, on_ready)
+        _serve(profile, listener, address, exits_when_idle, on_ready, passphrase)
     except OSError as error:
         _log.exception("The owner could not start")
         raise OwnerError(
@@ -60,6 +61,7 @@ def _serve(
     address: Address,
     exits_when_idle: bool,
     on_ready: Callable[[Address, str | None], None],
+    passphrase: str | None,
 ) -> None:
     # Filling the index makes millions of objects that stay, and by default each few hundred start a search
     # for cycles. BLAS threads would spin beside the models' own.
@@ -67,7 +69,7 @@ def _serve(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from mindgraph.vault.profiles import unlock
 
-    unlocked = unlock(profile)
+    unlocked = unlock(profile, passphrase)
     from mindgraph.engine.engine import Engine
 
     engine = Engine(profile, unlocked)

@@ -1,15 +1,36 @@
-"""Unlocking a profile, and making its secret on first use."""
+"""A profile's secret: making it on first use, fetching it, and moving it from one keeper to another.
 
-import json
+The secret itself never changes. All this may be done beside a running owner.
+"""
+
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 
-from mindgraph.model.errors import VaultError
+from mindgraph.client.locking import FileLock
+from mindgraph.model.errors import InvalidInputError, KeyringLockedError, LostKeyError, VaultError
 from mindgraph.model.places import Profile
-from mindgraph.model.private_files import write_private
-from mindgraph.vault.credentials import Credentials
-from mindgraph.vault.keepers import BEST_FIRST, PlainFile, key_file
-from mindgraph.vault.sealing import Sealer
+from mindgraph.model.private_files import make_private_folder
+from mindgraph.vault.credentials import (
+    Credentials,
+    move_credentials_from_keyring,
+    move_credentials_to_keyring,
+)
+from mindgraph.vault.keepers import (
+    fetch_secret,
+    keeper_of,
+    key_file,
+    passphrase_from_environment,
+    write_key_file,
+)
+from mindgraph.vault.manifest import Manifest, how_to_recover
+from mindgraph.vault.recovery import to_recovery_key
+from mindgraph.vault.sealing import Sealer, key_id_of
+from mindgraph.vault.system_keyring import delete_entry, write_entry
+
+_SHORTEST_PASSPHRASE = 8
+_PATIENCE = 120  # seconds: a keyring may be asking for its password
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,43 +39,130 @@ class Unlocked:
     secret: bytes = field(repr=False)
     sealer: Sealer
     credentials: Credentials
-    keeper: str
     notice: str | None = None  # for the person, only when the secret has just been made
 
 
-def unlock(profile: Profile) -> Unlocked:
-    """The caller holds the profile's lock."""
-    if not profile.manifest.exists():
-        return _create(profile)
+def unlock(profile: Profile, passphrase: str | None = None) -> Unlocked:
+    """Makes the secret if the profile is new, and never if it has data."""
+    notice = None if profile.manifest.exists() else _create(profile)
+    manifest = Manifest.read(profile)
+    secret = fetch_secret(profile, manifest, passphrase or passphrase_from_environment())
+    if not is_secret_of(manifest, secret):
+        raise LostKeyError(
+            f"the key found for profile {profile.name!r} is not its own: {how_to_recover(profile)}"
+        )
+    sealer = Sealer(secret)
+    return Unlocked(manifest.id, secret, sealer, Credentials(profile, manifest.id, sealer), notice)
+
+
+def is_secret_of(manifest: Manifest, secret: bytes) -> bool:
+    return Sealer(secret).fingerprint(manifest.id) == manifest.check
+
+
+def has_data(profile: Profile) -> bool:
+    return any(profile.folder.glob(f"{profile.database.name}*")) or any(profile.backups.glob("*"))
+
+
+def reveal_recovery_key(profile: Profile, unlocked: Unlocked) -> str:
+    """From then on, the person is no longer reminded of it."""
+    if not Manifest.read(profile).recovery_key_shown:
+        with _changing_keys(profile):
+            replace(Manifest.read(profile), recovery_key_shown=True).write(profile)
+    return to_recovery_key(unlocked.secret)
+
+
+def set_passphrase(profile: Profile, unlocked: Unlocked, passphrase: str | None) -> str | None:
+    """None removes it. Returns a notice for the person, if there is one."""
+    if passphrase is not None:
+        check_passphrase(passphrase)
+    with _changing_keys(profile):
+        return _keep(profile, Manifest.read(profile), unlocked.secret, passphrase, fallback=None)
+
+
+def check_passphrase(passphrase: str) -> None:
+    if len(passphrase) < _SHORTEST_PASSPHRASE:
+        raise InvalidInputError(
+            f"a passphrase needs at least {_SHORTEST_PASSPHRASE} characters: use a few unrelated words"
+        )
+
+
+def install_secret(profile: Profile, manifest: Manifest, secret: bytes, passphrase: str | None) -> str | None:
+    """For a secret that the caller has found to be the data's own. Returns a notice, if there is one."""
+    with _changing_keys(profile):
+        return _keep(profile, manifest, secret, passphrase, passphrase_from_environment())
+
+
+def new_manifest(secret: bytes, *, is_copy: bool) -> Manifest:
+    """An original's id follows from its secret, so that its entries are found again if the manifest is lost.
+
+    A copy has an id and entries of its own, so that shredding one leaves the other.
+    """
+    key_id = key_id_of(secret)
+    profile_id = os.urandom(16).hex() if is_copy else key_id
+    return Manifest(profile_id, key_id, Sealer(secret).fingerprint(profile_id), "file")
+
+
+def _create(profile: Profile) -> str | None:
+    with _changing_keys(profile):
+        if profile.manifest.exists() or has_data(profile):
+            return None
+        secret = os.urandom(32)
+        manifest = new_manifest(secret, is_copy=False)
+        notice = _keep(profile, manifest, secret, None, passphrase_from_environment())
+    offer = (
+        f"Profile {profile.name!r} has a new key. Run `{profile.command('key show')}` and write down its "
+        "recovery key: nothing else opens it or its backups if this computer's copy is lost."
+    )
+    return f"{notice}\n{offer}" if notice else offer
+
+
+def _keep(
+    profile: Profile, manifest: Manifest, secret: bytes, passphrase: str | None, fallback: str | None
+) -> str | None:
+    """The old place is emptied last, so that a crash at any step leaves the secret within reach.
+
+    `fallback` is the passphrase to use if there is no keyring.
+    """
+    path = key_file(manifest.id)
+    if not passphrase and write_entry(manifest.id, secret.hex()):
+        replace(manifest, keeper="keyring").write(profile)
+        path.unlink(missing_ok=True)
+        move_credentials_to_keyring(manifest.id)
+        return None
+    keeper = write_key_file(manifest.id, secret, passphrase or fallback)
+    notices = []
+    if keeper == "file":
+        notices.append(
+            f"There is no system keyring, so the key to profile {profile.name!r} is kept in {path}, "
+            "which only you can read."
+        )
+    if manifest.keeper == "keyring":
+        try:
+            move_credentials_from_keyring(manifest.id)
+            delete_entry(manifest.id)
+        except KeyringLockedError:
+            keeper = "keyring"
+            notices.append(f"The keyring that held the key may still do so, as its entry {manifest.id}.")
+    replace(manifest, keeper=keeper).write(profile)
+    return " ".join(notices) or None
+
+
+@contextmanager
+def _changing_keys(profile: Profile) -> Iterator[None]:
+    turn = FileLock(profile.folder / "keys.lock")
     try:
-        manifest = json.loads(profile.manifest.read_bytes())
-        profile_id, check = manifest["id"], manifest["check"]
-        keeper = {keeper.name: keeper for keeper in BEST_FIRST}[manifest["keeper"]]
-    except (ValueError, KeyError, TypeError):
-        raise VaultError(f"{profile.manifest} is damaged: put back a good copy") from None
-    secret = keeper.fetch(profile_id)
-    sealer = Sealer(secret)
-    if sealer.fingerprint(profile_id) != check:
-        raise VaultError(f"the key found for profile {profile.name!r} is not its own: put back the right one")
-    credentials = Credentials(profile_id, sealer, in_keyring=keeper.name == "keyring")
-    return Unlocked(profile_id, secret, sealer, credentials, keeper.name)
-
-
-def _create(profile: Profile) -> Unlocked:
-    if profile.database.exists():
+        make_private_folder(profile.folder)
+        if not turn.acquire(_PATIENCE):
+            raise VaultError("another MindGraph is changing this profile's key: try again")
+        yield
+    except OSError as error:
         raise VaultError(
-            f"{profile.manifest} is missing, and a new key would not open the data beside it: put it back"
-        )
-    profile_id, secret = os.urandom(16).hex(), os.urandom(32)
-    keeper = next(keeper for keeper in BEST_FIRST if keeper.keep(profile_id, secret))
-    sealer = Sealer(secret)
-    manifest = {"id": profile_id, "keeper": keeper.name, "check": sealer.fingerprint(profile_id)}
-    write_private(profile.manifest, json.dumps(manifest))
-    notice = None
-    if isinstance(keeper, PlainFile):
-        notice = (
-            f"There is no system keyring, so the key to profile {profile.name!r} is kept in "
-            f"{key_file(profile_id)}, which only you can read."
-        )
-    credentials = Credentials(profile_id, sealer, in_keyring=keeper.name == "keyring")
-    return Unlocked(profile_id, secret, sealer, credentials, keeper.name, notice)
+            f"cannot use {error.filename or profile.folder} ({error.strerror}): check that folder"
+        ) from None
+    finally:
+        turn.release()
+
+
+def describe_key(profile: Profile) -> dict[str, object]:
+    manifest = Manifest.read(profile)
+    return {"key": keeper_of(manifest), "recovery_key_shown": manifest.recovery_key_shown}

@@ -23,6 +23,11 @@ def _derive(secret: bytes, purpose: str) -> bytes:
     return HKDF(SHA256(), length=32, salt=None, info=f"mindgraph/1/{purpose}".encode()).derive(secret)
 
 
+def key_id_of(secret: bytes) -> str:
+    """Names a secret without giving it away."""
+    return _derive(secret, "id")[:16].hex()
+
+
 class Sealer:
     """`place` names the record that the bytes belong to, so that they open nowhere else."""
 

@@ -4,16 +4,11 @@ from collections.abc import Iterator
 
 import click
 
-from mindgraph.cli import describing
+from mindgraph.cli import describing, secrets
 from mindgraph.cli.root import Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, warn
 from mindgraph.client.address import Address
-
-_KEEPERS = {
-    "keyring": "in the system keyring",
-    "passphrase": "wrapped with a passphrase",
-    "file": "in a private file",
-}
+from mindgraph.model.places import Profile
 
 
 @mindgraph.command()
@@ -28,8 +23,11 @@ def serve(session: Session, port: int | None) -> None:
             warn(notice)
         session.show({"url": address.mcp_url}, lambda reply: [f"Serving MCP at {reply['url']}"])
 
+    profile, passphrase = session.client.profile, None
+    if profile.manifest.exists():  # a running owner is not stopped for one that cannot unlock
+        _, passphrase = secrets.unlock_here(profile, from_pipe=False)
     session.client.stop()
-    run_owner(session.client.profile, port=port, exits_when_idle=False, on_ready=announce)
+    run_owner(profile, port=port, exits_when_idle=False, on_ready=announce, passphrase=passphrase)
 
 
 @mindgraph.command()
@@ -66,7 +64,10 @@ def status(session: Session) -> None:
 
 def _status(reply: Json) -> Iterator[str]:
     yield f"Profile   {reply['profile']}, in {reply['folder']}"
-    yield f"Key       {_KEEPERS[reply['key']]}"
+    yield f"Key       {describing.KEEPERS[reply['key']]}"
+    if not reply["recovery_key_shown"]:
+        command = Profile.named(reply["profile"]).command("key show")
+        yield f"Recovery  not written down yet: run `{command}`"
     yield f"MCP       {reply['url']}"
     yield f"Holds     {describing.amounts(reply)} ({reply['current_memories']:,} current)"
     for source in reply["sources"]:

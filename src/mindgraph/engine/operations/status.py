@@ -13,6 +13,7 @@ from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json
 from mindgraph.model.times import format_time, now
+from mindgraph.vault.profiles import describe_key
 
 
 @operation
@@ -24,7 +25,7 @@ def status(engine: Engine, caller: Caller) -> Json:
         "profile": engine.profile.name,
         "folder": str(engine.profile.folder),
         "pid": os.getpid(),
-        "key": engine.unlocked.keeper,
+        **describe_key(engine.profile),
         "embedder": engine.models.embedder_name,
         "conversations": store.conversations.count(),
         "messages": store.messages.count(),
