@@ -9,10 +9,12 @@ from mindgraph.model.conversations import Message
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.ledger import Entry
 from mindgraph.model.memories import Edge, EdgeKind, Memory, Relation, Statement, Verdict
+from mindgraph.model.purges import Marked
 from mindgraph.store import Store
 from mindgraph.store.handoffs import Handoffs
 from mindgraph.store.ledger import Ledger
 from mindgraph.store.messages import StoredMessage
+from mindgraph.store.purges import Purges
 
 _PAIR_ACTIONS = (Action.REPLACE, Action.KEEP_BOTH, Action.UNITE)
 _EDGE_ACTIONS = (Action.LINK, Action.UNLINK)
@@ -36,6 +38,7 @@ class Change:
     edges_changed: bool = False
     vectors_discarded: bool = False
     lessons_changed: bool = False  # handoffs, the ledger or directives
+    purged: bool = False  # whatever holds words, or anything drawn from them, must let go of it
     # Set by `settle`:
     memories: list[Memory] = field(default_factory=list)
     gone_memories: set[str] = field(default_factory=set)
@@ -54,7 +57,8 @@ class Change:
     def add_statements(
         self, statements: Sequence[Statement], import_id: str | None = None
     ) -> list[Statement]:
-        added = self.store.statements.add(statements, import_id)
+        purged = self.store.table(Purges).marked(Marked.STATEMENT, (s.id for s in statements))
+        added = self.store.statements.add([s for s in statements if s.id not in purged], import_id)
         self.unsettled.update(statement.id for statement in added)
         return added
 

@@ -15,7 +15,9 @@ from mindgraph.engine.indexing import Indexer
 from mindgraph.engine.learning import Learning
 from mindgraph.engine.models import Models
 from mindgraph.engine.noticing import Noticing
+from mindgraph.engine.opening import prepare_database
 from mindgraph.engine.picture import Picture
+from mindgraph.engine.purging.scrubbing import Scrubbing
 from mindgraph.engine.reconciling import Reconciling
 from mindgraph.engine.watching import Watching
 from mindgraph.engine.writer import Writer
@@ -28,6 +30,7 @@ class Engine:
     def __init__(self, profile: Profile, unlocked: Unlocked) -> None:
         self.profile = profile
         self.unlocked = unlocked
+        prepare_database(profile, unlocked)
         self.store = store = Store(profile.database, unlocked.sealer)
         self.events = events = Events()
         self.writer = writer = Writer(store)
@@ -42,17 +45,19 @@ class Engine:
         self.dreaming = Dreaming(store, writer, models)
         self.hooks = Hooks(profile, store, writer, events)
         self.picture = Picture(store, writer)
+        self.scrubbing = Scrubbing(profile, store, writer)
         self.background = Background(
             {
                 "memories": [
                     self.hooks.drain_spool,
-                    self._after_reading(self.grouping.some_conversations),
+                    self._after_reading(self.scrubbing.when_due),
+                    self._after_reading(writer.heeding_purges(self.grouping.some_conversations)),
                     self.embedding.some_statements,
-                    self.distilling.some_messages,
+                    writer.heeding_purges(self.distilling.some_messages),
                     # Exports often run newest first. Pairs found before the end would be judged in vain.
                     self._after_reading(self.reconciling.link_some),
                     self.reconciling.judge_some,
-                    self._after_reading(self.noticing.some_statements),
+                    self._after_reading(writer.heeding_purges(self.noticing.some_statements)),
                     self.learning.some_messages,
                     self._after_reading(self.dreaming.when_due),
                 ],

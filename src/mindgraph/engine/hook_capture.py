@@ -19,6 +19,7 @@ from mindgraph.engine.writer import Writer
 from mindgraph.model.conversations import Conversation, Message, ProjectHint, Role
 from mindgraph.model.ids import content_id, conversation_id
 from mindgraph.model.memories import Kind, Origin, Statement
+from mindgraph.model.purges import Marked
 from mindgraph.model.times import to_micros
 from mindgraph.sources.formats.claude_code import SOURCE
 from mindgraph.sources.reading import read
@@ -26,6 +27,7 @@ from mindgraph.sources.redaction import redact
 from mindgraph.sources.text import opening_tags, tidy, without_elements
 from mindgraph.sources.todos import follow_todos
 from mindgraph.store import Store
+from mindgraph.store.purges import Purges
 from mindgraph.store.terminals import Terminal, Terminals
 
 _FINDING_SIGNAL, _TASK_SIGNAL = 0.75, 0.6
@@ -50,6 +52,7 @@ def capture(store: Store, writer: Writer, caller: Caller, event: HookEvent) -> N
     is_barred = (
         reading.capture.paused
         or reading.capture.excludes(store, arrival)
+        or bool(store.table(Purges).marked(Marked.CONVERSATION, [main.id]))
         or bool(transcript and reading.capture.excludes_path(transcript))
     )
     todos = terminals.get(event.session).todos
@@ -68,6 +71,8 @@ def capture(store: Store, writer: Writer, caller: Caller, event: HookEvent) -> N
         terminal = terminals.get(event.session)
         is_latest = to_micros(caller.at) >= terminal.captured_at
         terminal.captured_at = max(terminal.captured_at, to_micros(caller.at))
+        if store.table(Purges).marked(Marked.CONVERSATION, [arrival.conversation.id]):
+            return
         if not is_barred:
             terminal.todos = todos
             _Keeping(change, caller, event, arrival, terminal).run(is_latest=is_latest)

@@ -105,6 +105,8 @@ class Indexer:
         for some in chunks(list(change.changed_messages), _MESSAGES_AT_ONCE):
             self._load_messages(some)
         self._put_message_vectors(change.embedded_messages)
+        if change.purged:
+            self._index.drop_erased()
 
     def _load_memories(self, ids: Sequence[str]) -> None:
         self._put_memories(list(self._store.memories.get(ids).values()))

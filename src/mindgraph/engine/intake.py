@@ -8,10 +8,13 @@ from mindgraph.distill.projects import ensure_project
 from mindgraph.distill.statements import from_saved
 from mindgraph.distill.workspaces import Workspace
 from mindgraph.engine.change import Change
+from mindgraph.engine.purging.barrier import Barrier
 from mindgraph.model.conversations import Conversation, ProjectHint, Role
 from mindgraph.model.projects import Placement
 from mindgraph.sources.redaction import redact
+from mindgraph.store import Store
 from mindgraph.store.conversations import StoredConversation
+from mindgraph.store.purges import Purges
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,7 @@ class Arrival:
 
 def take_in(change: Change, arrivals: Sequence[Arrival], import_id: str | None) -> None:
     """Store what is new in them. Meeting the same again changes nothing."""
+    arrivals = _unpurged(change.store, arrivals)
     messages = [message for arrival in arrivals for message in arrival.conversation.messages]
     unseen = change.store.messages.absent([message.id for message in messages])
     stored = change.store.conversations.get({arrival.conversation.id for arrival in arrivals})
@@ -48,6 +52,14 @@ def take_in(change: Change, arrivals: Sequence[Arrival], import_id: str | None) 
         if document.id in latest:
             _withdraw_missing(change, document, latest[document.id], unseen)
         latest[document.id] = _later(latest.get(document.id), document.complete_at)
+
+
+def _unpurged(store: Store, arrivals: Sequence[Arrival]) -> Sequence[Arrival]:
+    if not store.table(Purges).count():
+        return arrivals
+    barrier = Barrier(store, [(arrival.conversation, arrival.workspace) for arrival in arrivals])
+    pieces = ((barrier.admit(a.conversation, a.workspace), a.workspace) for a in arrivals)
+    return [Arrival(piece, workspace) for piece, workspace in pieces if piece]
 
 
 def _merge_conversations(

@@ -68,6 +68,12 @@ class Index:
         with self._writing:
             self._shelves[type].remove(ids)
 
+    def drop_erased(self) -> None:
+        with self._writing:
+            for shelf in self._shelves.values():
+                shelf.keywords.tables.drop_erased()
+                shelf.vectors.tables.drop_erased()
+
     def search(self, query: Query, context: Context) -> list[Hit]:
         """The best hits first, or none if nothing bears on the question."""
         shelves = [shelf for type in _SCOPES[query.scope] if (shelf := self._shelves[type]).size]

@@ -57,6 +57,7 @@ class Segments:
         self._alive = alive
         self._largest = largest
         self._lock = threading.Lock()
+        self._rebuilding = threading.Lock()
         self.is_held = False  # while it is, everything waits
         self._merging = False
         self._last_built = 0.0
@@ -103,13 +104,24 @@ class Segments:
                 if len(old) < _CROWD or len(old[0].passages) > self._largest // 10:
                     time.sleep(_LOOK_SECONDS)
                     continue
-            passages = self._alive(np.concatenate([segment.passages for segment in old]))
-            merged = [Segment(self._build(passages), passages)] if len(passages) else []
-            with self._lock:
-                kept = [segment for segment in self.state[0] if segment not in old]
-                self.state = ((*kept, *merged), self.state[1])
+            with self._rebuilding:
+                self._rebuild([segment for segment in old if segment in self.state[0]])
             del old
             _release_memory()
+
+    def drop_erased(self) -> None:
+        """Searches pass over erased passages, but the tables hold their terms and codes until built again."""
+        with self._rebuilding:
+            for segment in self.state[0]:
+                if len(self._alive(segment.passages)) < len(np.unique(segment.passages)):
+                    self._rebuild([segment])
+
+    def _rebuild(self, old: list[Segment]) -> None:
+        passages = self._alive(np.concatenate([segment.passages for segment in old])) if old else np.empty(0)
+        merged = [Segment(self._build(passages), passages)] if len(passages) else []
+        with self._lock:
+            kept = [segment for segment in self.state[0] if segment not in old]
+            self.state = ((*kept, *merged), self.state[1])
 
 
 def sign_bits(vectors: NDArray[np.int8]) -> NDArray[np.uint8]:

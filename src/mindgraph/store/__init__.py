@@ -68,6 +68,13 @@ class Store:
     def transaction(self) -> AbstractContextManager[None]:
         return self._db.transaction()
 
+    def copy_to(self, path: Path) -> None:
+        self._db.copy_to(path)
+
+    def rewrite(self) -> None:
+        """On the writer's thread, between writes."""
+        self._db.rewrite()
+
     def close(self) -> None:
         self._db.close()
 

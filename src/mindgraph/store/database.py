@@ -1,6 +1,7 @@
-"""The DuckDB connection: a cursor per thread, transactions and batch inserts."""
+"""The DuckDB database: queries, transactions, batch inserts, and writing it out afresh."""
 
-import threading
+import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -10,8 +11,10 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from mindgraph.model.errors import StoppingError, StoreError
+from mindgraph.model.errors import StoreError
 from mindgraph.model.times import from_micros, to_micros
+from mindgraph.store.connection import Connection
+from mindgraph.store.failures import explained
 
 AMONG = "IN (SELECT unnest(?::VARCHAR[]))"  # takes one parameter: a collection of ids
 
@@ -21,6 +24,8 @@ _SETTINGS: dict[str, Any] = {
     "threads": 1,  # most queries take a few milliseconds, and a second thread only adds to that
     "memory_limit": "256MB",  # mostly a cache of sealed pages, which the system's own cache also holds
 }
+
+_OUR_MISTAKES = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
 
 
 def micros(moment: datetime | None) -> int | None:
@@ -32,30 +37,26 @@ def moment(value: int | None) -> datetime | None:
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
-        self._local = threading.local()
-        self._users = 0
-        self._is_closed = False
-        self._turns = threading.Condition()
-        with self._reporting("opened"):
-            self._connection = duckdb.connect(str(path), config=_SETTINGS)
+        self._draft = path.with_name(f"{path.name}.new")
+        with self._reporting(OSError, *_OUR_MISTAKES):
+            self._connection = Connection(lambda: duckdb.connect(str(path), read_only, _SETTINGS))
+            if not read_only:
+                _delete(self._draft)  # of a rewrite that was cut short
 
     def close(self) -> None:
         """Waits for the queries under way. Later ones raise StoppingError."""
-        with self._turns:
-            self._is_closed = True
-            self._turns.wait_for(lambda: not self._users)
         self._connection.close()
 
     def rows(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
         values = [list(p) if isinstance(p, set | frozenset | tuple | Mapping) else p for p in parameters]
-        with self._reporting("used"), self._cursor() as cursor:
+        with self._cursor() as cursor:
             return cursor.execute(sql, values).fetchall()
 
     def arrays(self, sql: str, *parameters: Any) -> dict[str, Any]:
         """Each column as a numpy array, by name: far faster than rows where there are many."""
-        with self._reporting("used"), self._cursor() as cursor:
+        with self._cursor() as cursor:
             return dict(cursor.execute(sql, parameters).fetchnumpy())
 
     def column(self, sql: str, *parameters: Any) -> list[Any]:
@@ -85,41 +86,81 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        self.run("BEGIN")
-        try:
-            yield
-            self.run("COMMIT")
-        except BaseException:
-            with suppress(duckdb.Error, StoreError):  # a failed commit has rolled back already
-                self.run("ROLLBACK")
-            raise
+        with self._cursor():
+            self.run("BEGIN")
+            try:
+                yield
+                self.run("COMMIT")
+            except BaseException:
+                with suppress(duckdb.Error, StoreError):  # a failed commit has rolled back already
+                    self.run("ROLLBACK")
+                raise
+
+    def copy_to(self, path: Path) -> None:
+        """A new file with the rows of one moment and no trace of deleted ones. Reads and writes go on."""
+        alias, quoted = f"copy_{os.urandom(4).hex()}", str(path).replace("'", "''")
+        with self._reporting(OSError), self._cursor():
+            try:
+                _delete(path)
+                own = self.value("SELECT current_database()")
+                self.run(f"ATTACH '{quoted}' AS {alias}")
+                try:
+                    with self.transaction():
+                        self.run(f'COPY FROM DATABASE "{own}" TO {alias}')
+                    self.run(f"CHECKPOINT {alias}")  # closing would do it too, but keep quiet if it failed
+                finally:
+                    with suppress(duckdb.Error, StoreError):
+                        self.run(f"DETACH {alias}")
+                _sync(path)
+            except BaseException:
+                _delete(path)
+                raise
+
+    def rewrite(self) -> None:
+        """Put a fresh copy in the file's place. Nobody may write meanwhile.
+
+        Whenever it is cut short, the file is the old one or the new one, and whole.
+        """
+        # A log that outlived the old file would be replayed into the new one.
+        self.run("CHECKPOINT")
+        self.copy_to(self._draft)
+        with self._reporting(OSError), self._connection.released():
+            if any(log.exists() and log.stat().st_size for log in _logs(self.path)):
+                _delete(self._draft)
+                raise StoreError(f"the log of {self.path} could not be written into it: check the disk")
+            self._draft.replace(self.path)
+            if sys.platform != "win32":  # where a folder cannot be opened, and need not be
+                _sync(self.path.parent)
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        with self._turns:
-            if self._is_closed:
-                raise StoppingError
-            if not hasattr(self._local, "cursor"):
-                self._local.cursor = self._connection.cursor()
-            self._users += 1
-        try:
-            yield self._local.cursor
-        finally:
-            with self._turns:
-                self._users -= 1
-                self._turns.notify_all()
+        with self._reporting(), self._connection.cursor() as cursor:
+            yield cursor
 
     @contextmanager
-    def _reporting(self, verb: str) -> Iterator[None]:
+    def _reporting(self, *also: type[Exception]) -> Iterator[None]:
         try:
             yield
-        except (
-            duckdb.IOException,
-            duckdb.FatalException,
-            duckdb.SerializationException,
-            duckdb.TransactionException,
-        ) as error:
-            cause = str(error).splitlines()[0]
-            raise StoreError(
-                f"the database {self.path} cannot be {verb} ({cause}): check the disk, or restore a copy"
-            ) from error
+        except also as error:
+            raise explained(self.path, error) from error
+        except _OUR_MISTAKES:
+            raise
+        except duckdb.Error as error:
+            raise explained(self.path, error) from error
+
+
+def _logs(path: Path) -> list[Path]:
+    return [path.with_name(path.name + suffix) for suffix in (".wal", ".wal.checkpoint", ".wal.recovery")]
+
+
+def _delete(path: Path) -> None:
+    for file in (*_logs(path), path):
+        file.unlink(missing_ok=True)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -41,6 +41,14 @@ class Erasure:
             messages,
         )
 
+    def sourceless_in(self, conversations: Collection[str]) -> list[str]:
+        """The statements made in these of which no message is left, as after a purge of their neighbour."""
+        return self._db.column(
+            f"""SELECT id FROM statements WHERE conversation {AMONG}
+                EXCEPT SELECT statement FROM citations JOIN messages ON id = message""",
+            conversations,
+        )
+
     def erase_statements(self, ids: Collection[str]) -> set[str]:
         """Returns the other statements that a verdict or decision tied to these."""
         tied = self._db.rows(

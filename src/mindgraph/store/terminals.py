@@ -33,6 +33,9 @@ class Terminals(Table):
     def get(self, session: str) -> Terminal:
         return next(iter(self._select("id = ?", self._key(session))), Terminal(session))
 
+    def all(self) -> list[Terminal]:
+        return self._select("true")
+
     def put(self, terminal: Terminal) -> None:
         key, seen = self._key(terminal.session), max(terminal.briefed_at, terminal.captured_at)
         self._db.run(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from mindgraph.cli import describing
+from mindgraph.cli import describing, purging
 from mindgraph.cli.describing_lessons import DESCRIBERS
 from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
@@ -66,11 +66,24 @@ def redo(session: Session) -> None:
 
 
 @mindgraph.command()
-@_memory_id
+@click.argument("record_id", metavar="[ID]", required=False)
+@click.option("--purge", is_flag=True, help="Erase it for good: a memory, message, conversation or lesson.")
+@click.option("--project", metavar="NAME", help="With --purge, in place of ID: erase this whole project.")
+@click.option("--dry-run", is_flag=True, help="With --purge: only show what would go.")
+@click.option("--yes", "-y", is_flag=True, help="With --purge: do not ask on a terminal.")
 @with_session
-def forget(session: Session, memory_id: str) -> None:
-    """Retire a memory, so that recall gives neither it nor its messages."""
-    record = session.call("forget", id=memory_id)
+def forget(
+    session: Session, record_id: str | None, purge: bool, project: str | None, dry_run: bool, yes: bool
+) -> None:
+    """Retire a memory, so that recall gives neither it nor its messages, or erase it for good."""
+    if not purge and (project or dry_run):
+        raise click.UsageError("--project and --dry-run go with --purge.")
+    if bool(record_id) == bool(project):
+        raise click.UsageError("Give one ID, or with --purge one --project.")
+    if purge:
+        purging.purge(session, id=record_id, project=project, dry_run=dry_run, yes=yes)
+        return
+    record = session.call("forget", id=record_id)
     session.show(record, DESCRIBERS.get(record["type"], describing.memory))
 
 

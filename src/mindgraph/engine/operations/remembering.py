@@ -1,5 +1,7 @@
 """Storing a statement on purpose."""
 
+from functools import partial
+
 from pydantic import BaseModel
 
 from mindgraph.distill.projects import ensure_project, find_workspace
@@ -10,6 +12,7 @@ from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
+from mindgraph.engine.purging.barrier import said_anew
 from mindgraph.engine.records import Json, Records
 from mindgraph.engine.screening import find_visible_memory, screened, withheld
 from mindgraph.engine.visibility import confining_project, sight_of
@@ -57,7 +60,7 @@ def remember(
     origin = Origin.AGENT if caller.is_agent else Origin.PERSON
     statement = on_purpose(engine.models.gate.get(), text, project=home, kind=kind, at=at, origin=origin)
     with engine.background.giving_way():
-        engine.writer.write(lambda change: _keep(change, caller, statement, targets))
+        statement = engine.writer.write(partial(_keep, caller=caller, said=statement, targets=targets))
         engine.embedding.statements([statement.id])
         engine.reconciling.now(statement.id)
 
@@ -93,8 +96,9 @@ def home_project(engine: Engine, caller: Caller, name: str) -> str | None:
 
 
 def _keep(
-    change: Change, caller: Caller, statement: Statement, targets: list[tuple[Memory, EdgeKind]]
-) -> None:
+    change: Change, caller: Caller, said: Statement, targets: list[tuple[Memory, EdgeKind]]
+) -> Statement:
+    statement = said_anew(change.store, said, caller.at)
     if any(memory.id == statement.id for memory, _ in targets):
         raise InvalidInputError("a memory cannot replace or link to itself: change the text or the time")
     change.add_statements([statement])
@@ -106,3 +110,4 @@ def _keep(
         ]
     )
     change.link([Edge(statement.id, other.id, kind) for other, kind in targets if kind != "supersedes"])
+    return statement

@@ -37,7 +37,10 @@ def remove(
             conversations, messages, statements = store.erasure.of_import(import_id)
         else:
             conversations = _of_source(store, source) if source else [_find_conversation(store, conversation)]
-            messages, statements = store.messages.ids_in(conversations), []
+            messages, statements = (
+                store.messages.ids_in(conversations),
+                store.erasure.sourceless_in(conversations),
+            )
         lost = {*statements, *store.erasure.resting_on(messages)}
         members = store.memories.statements_of(set(store.memories.holding(lost).values()))
         surviving = {memory for statement, memory in members.items() if statement not in lost}

@@ -1,0 +1,102 @@
+"""Purges as records of MindGraph's own format, so that they reach other profiles and machines."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import StringConstraints
+
+from mindgraph.distill.projects import name_alias
+from mindgraph.engine.archive_fields import Filled, Line, Time
+from mindgraph.engine.change import Change
+from mindgraph.engine.purging.barrier import was_purged
+from mindgraph.engine.purging.erasing import erase
+from mindgraph.engine.purging.extent import extent_of
+from mindgraph.engine.purging.phrases import phrase_of
+from mindgraph.engine.records import Json
+from mindgraph.model.purges import MARK_LENGTH, Marked, Purge
+from mindgraph.model.times import format_time
+from mindgraph.store import Store
+from mindgraph.store.purges import Purges
+
+_L = TypeVar("_L", bound=Line)
+
+# The fields by which a line of any type may point at something purged.
+_ENDS = ("id", "target", "other", "earlier", "later", "start", "end")
+
+
+class PurgeLine(Line):
+    id: Filled
+    at: Time
+    marks: frozenset[Annotated[str, StringConstraints(pattern=rf"^[0-9a-f]{{{MARK_LENGTH}}}$")]]
+
+
+def purge_records(store: Store) -> list[Json]:
+    """The oldest first. They go before all other records."""
+    return [
+        {"type": "purge", "id": purge.id, "at": format_time(purge.at), "marks": sorted(purge.marks)}
+        for purge in store.table(Purges).all()
+    ]
+
+
+def apply_purges(change: Change, lines: Sequence[PurgeLine]) -> None:
+    """Erase what the new ones name. The file is scrubbed afterwards, in the background."""
+    purges = change.store.table(Purges)
+    unknown = purges.absent([line.id for line in lines])
+    new = {line.id: Purge(line.id, line.at, line.marks) for line in lines if line.id in unknown}
+    for purge in new.values():  # all of them first, since one may spare what another would reach
+        purges.add(purge)
+    for purge in new.values():
+        erase(change, purge.id, extent_of(change.store, purge))
+
+
+def admitted(store: Store, lines: Sequence[_L]) -> list[_L]:
+    """Without the memories, lessons, decisions, verdicts and edges that are purged or about what is."""
+    if not (lines and store.table(Purges).count()):
+        return list(lines)
+    fields = [dict(line) for line in lines]
+    marks = _Marks(store.table(Purges), fields)
+    return [line for line, own in zip(lines, fields, strict=True) if not marks.bar(own)]
+
+
+class _Marks:
+    def __init__(self, purges: Purges, lines: Sequence[dict[str, Any]]) -> None:
+        ends = {line.get(name) for line in lines for name in _ENDS}
+        chats = {line.get(name) for line in lines for name in ("conversation", "target")}
+        self._gone = {*purges.marked(Marked.STATEMENT, ends), *purges.marked(Marked.CONVERSATION, chats)}
+        self._lessons = purges.marked(Marked.LESSON, ends)
+        self._spared = purges.marked(Marked.SPARED, ends)
+        self._cut = purges.marked(Marked.CUT, chats)
+        self._messages = purges.marked(Marked.MESSAGE, (key for line in lines for key in _sources(line)))
+        self._projects = purges.marked(Marked.PROJECT, map(_project, lines))
+        self._phrases = purges.purged_phrases(phrase for line in lines for phrase in _phrases(line))
+
+    def bar(self, line: dict[str, Any]) -> bool:
+        ends = [line.get(name) for name in _ENDS]
+        at: datetime | None = line.get("valid_from") or line.get("at")
+        if not self._gone.isdisjoint([*ends, line.get("conversation")]):
+            return True
+        if at is None or line.get("id") in self._spared:
+            return False
+        if line.get("automatic"):  # a session writes such a handoff again through the day, under one id
+            is_lost = was_purged(self._lessons, ends, at) or was_purged(self._cut, [line["conversation"]], at)
+        else:
+            is_lost = not self._lessons.keys().isdisjoint(ends)
+        return (
+            is_lost
+            or not self._messages.keys().isdisjoint(_sources(line))
+            or was_purged(self._projects, [_project(line)], at)
+            or was_purged(self._phrases, _phrases(line), at)
+        )
+
+
+def _sources(line: dict[str, Any]) -> list[str]:
+    return list(filter(None, [*line.get("sources", ()), line.get("message")]))
+
+
+def _project(line: dict[str, Any]) -> str | None:
+    return name_alias(line["project"]) if line.get("project") else None
+
+
+def _phrases(line: dict[str, Any]) -> list[str]:
+    return list(filter(None, (phrase_of(line.get(name) or "") for name in ("text", "original_text"))))

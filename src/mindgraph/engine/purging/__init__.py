@@ -1,0 +1,2 @@
+"""Erasing for good: `planning` finds what goes, `erasing` deletes it, `scrubbing` clears the bytes from
+the disk, and `barrier` keeps it from coming back."""
