@@ -23,7 +23,7 @@ from typing import Any
 
 from mindgraph.attention.entities import linked_by_entity
 from mindgraph.attention.heat import heat_of_all
-from mindgraph.engine.archive import Archive
+from mindgraph.engine.archive.merging import Archive
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import perform

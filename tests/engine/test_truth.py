@@ -65,7 +65,9 @@ def test_replaces_closes_the_old_window_and_show_tells_the_history(mind):
     assert (shown["valid_to"], shown["superseded_by"]) == ("2026-05-01T07:30:00Z", new["id"])
     assert [memory["id"] for memory in shown["history"]] == [old["id"], new["id"]]
     assert new["project"] == "Club"
-    assert mind.export("edge") == [{"type": "edge", "from": new["id"], "to": old["id"], "kind": "supersedes"}]
+    assert [(e["from"], e["to"], e["kind"]) for e in mind.export("edge")] == [
+        (new["id"], old["id"], "supersedes")
+    ]
     assert "The mascot is a heron" not in mind.recall("heron mascot")
     assert mind.recall("heron mascot", as_of="2026-02-01") == ["The mascot is a heron"]
     assert mind.recall("heron mascot", as_of="2026-01-31") == []

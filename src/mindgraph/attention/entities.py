@@ -9,19 +9,19 @@ from mindgraph.distill.entities.joining import names_of
 from mindgraph.distill.entities.lexicon import key_of, lexicon
 from mindgraph.model.entities import Entity, EntityKind, Mark
 from mindgraph.model.errors import InvalidInputError, NotFoundError
-from mindgraph.model.ids import SHORT_ID_LENGTH
+from mindgraph.model.ids import SHORT_ID_LENGTH, topic_id
 from mindgraph.model.sight import Sight
 from mindgraph.store import Store
 from mindgraph.store.entities import Entities
-
-_MARKS = "topic-marks"
+from mindgraph.store.topic_marks import TopicMarks
 
 
 class Names:
     """Made for one request. A project and the entity that has its name are one, under the project's id."""
 
     def __init__(self, store: Store, sight: Sight) -> None:
-        self._marks: dict[str, str] = store.settings.get(_MARKS, {})
+        self._marks = store.table(TopicMarks).all()
+        self._merges = store.projects.merges() if self._marks else {}
         self._table = store.table(Entities)
         self.of_projects: dict[str, int] = {}
         self.hidden: set[int] = set()
@@ -46,7 +46,11 @@ class Names:
         return self.of_projects.get(entity_id) or int(entity_id, 16) % 2**63  # a project may have gone
 
     def marked(self, mark: Mark) -> set[int]:
-        return {self.number(key) for key, value in self._marks.items() if value == mark}
+        latest = {self._number_of(each.topic): each.mark for each in self._marks}
+        return {number for number, value in latest.items() if value is mark}
+
+    def _number_of(self, topic: str) -> int:
+        return self.of_projects.get(self._merges.get(topic, "")) or self._table.number_of_topic(topic)
 
     def entities(self, found: Mapping[int, tuple[EntityKind | None, Collection[int]]]) -> dict[int, Entity]:
         """Each is named from the given forms alone, so that no hidden text lends it a surname."""
@@ -116,8 +120,14 @@ def memories_about(store: Store, entity: Entity, *, at: datetime, sight: Sight) 
 
 def mark_topic(store: Store, entity: Entity, mark: Mark | None) -> None:
     """Within a write."""
-    marks = {key: value for key, value in store.settings.get(_MARKS, {}).items() if key != entity.id}
-    store.settings.put(_MARKS, marks | ({entity.id: mark} if mark else {}))
+    table, topic = store.table(Entities), entity.id
+    if topic not in store.projects.merges():
+        # An entity's key is that of one of its forms, or a person's first name.
+        number = int(entity.id, 16)
+        forms = table.forms(table.forms_of([number])).values()
+        keys = (key for form in forms for key in (form.key, *map(key_of, form.text.split())))
+        topic = topic_id(next((key for key in keys if table.number(key) == number), key_of(entity.name)))
+    store.table(TopicMarks).set(topic, mark)
 
 
 def entities_of(store: Store, memory_ids: Collection[str]) -> dict[str, list[Entity]]:

@@ -26,7 +26,7 @@ def identify(folder: str) -> Workspace | None:
     top = common and common.removesuffix("/.git")
     if not top or _is_home(top):  # a repository of dotfiles does not make all of home one project
         place = PurePosixPath(written)
-        return Workspace(place.name or written, place.parent.name, (f"folder:{written}",), False)
+        return Workspace(place.name or written, place.parent.name, _folder_aliases(written), False)
     # The remote comes first, since two clients' copies of one template share their root commit.
     remote = _git(folder, "config", "--get", "remote.origin.url")
     roots = None if remote else _git(folder, "rev-list", "--max-parents=0", "HEAD")
@@ -34,8 +34,14 @@ def identify(folder: str) -> Workspace | None:
         [f"remote:{_plain_remote(remote)}"] if remote else [f"root:{min(roots.split())}"] if roots else []
     )
     place = PurePosixPath(top)
-    aliases = dict.fromkeys([*identity, f"folder:{top}", f"folder:{written}"])
+    aliases = dict.fromkeys([*identity, *_folder_aliases(top), f"folder:{written}"])
     return Workspace(place.name.removesuffix(".git"), place.parent.name, tuple(aliases), True)
+
+
+def _folder_aliases(folder: str) -> tuple[str, ...]:
+    """Also by its place in the home folder, which is the same on machines whose paths differ."""
+    within = folder.removeprefix(f"{Path.home().as_posix()}/")
+    return (f"folder:{folder}",) if within == folder else (f"folder:{folder}", f"home:{within}")
 
 
 def _is_home(folder: str) -> bool:

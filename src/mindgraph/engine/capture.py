@@ -31,6 +31,9 @@ class Capture:
             for excluded in self.excluded_paths
         )
 
+    def excludes_name(self, project: str) -> bool:
+        return name_alias(project) in map(name_alias, self.excluded_projects)
+
     def excludes(self, store: Store, arrival: Arrival) -> bool:
         """A transcript is also kept out by the folder that it was worked in."""
         hint, workspace = arrival.conversation.project, arrival.workspace
@@ -39,7 +42,7 @@ class Capture:
         if not self.excluded_projects:
             return False
         name = workspace.name if workspace else hint and hint.name
-        if name and name_alias(name) in map(name_alias, self.excluded_projects):
+        if name and self.excludes_name(name):
             return True
         if workspace:
             project = find_workspace(store, workspace)

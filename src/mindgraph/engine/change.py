@@ -74,9 +74,13 @@ class Change:
         self.unsettled.update(verdict.later for verdict in verdicts if verdict.relation.is_decisive)
 
     def adopt(self, verdicts: Sequence[Verdict]) -> None:
-        """Take verdicts that were reached elsewhere. A pair keeps the first that it gets."""
+        """Take verdicts that were reached elsewhere."""
         self.store.pairs.adopt(verdicts)
-        self.note_verdicts(verdicts)
+        self.edges_changed |= bool(verdicts)
+        # One that is not decisive may take the place of one that was.
+        self.unsettled.update(
+            end for v in verdicts if v.relation != "unrelated" for end in (v.earlier, v.later)
+        )
 
     def link(self, edges: Sequence[Edge]) -> None:
         """A `contradicts` edge is kept as a doubt, so that review can settle it."""
@@ -86,7 +90,11 @@ class Change:
         self.store.edges.link([edge for edge in edges if edge.kind is not EdgeKind.CONTRADICTS])
 
     def decide(self, decisions: Sequence[Decision]) -> None:
-        for decision in self.store.decisions.add(decisions):
+        self.adopt_decisions(self.store.decisions.put_last(decisions))
+
+    def adopt_decisions(self, decisions: Sequence[Decision], *, synced: bool = False) -> None:
+        """Take decisions with the times that they have."""
+        for decision in self.store.decisions.add(decisions, synced=synced):
             if decision.action in _EDGE_ACTIONS:
                 self.edges_changed = True
                 continue
@@ -118,6 +126,11 @@ class Change:
         self.store.erasure.erase_import(import_id)
 
     def settle(self) -> None:
+        self.settle_projects()
+        if self.unsettled:
+            self._fold_again()
+
+    def settle_projects(self) -> None:
         if self.projects_changed:
             moved = self.store.projects.settle()
             self.changed_messages.update(self.store.messages.ids_in(moved.conversations))
@@ -125,8 +138,6 @@ class Change:
             if moved.rescoped:
                 self.unsettled |= self.store.pairs.unlink(moved.rescoped)
                 self.neighbours_changed = True
-        if self.unsettled:
-            self._fold_again()
 
     def _fold_again(self) -> None:
         """Fold the unsettled statements with all that are tied to them, however indirectly."""

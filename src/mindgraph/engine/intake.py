@@ -99,10 +99,20 @@ def _merge_conversations(
             else (known.title or piece.title),
             complete_at=_later(known.complete_at, piece.complete_at),
         )
-    change.store.conversations.put([c for key, c in merged.items() if c != stored.get(key)])
+    change.store.conversations.put(
+        [_revised(c, stored.get(key, c)) for key, c in merged.items() if c != stored.get(key)]
+    )
     retitled = [key for key, known in stored.items() if known.title != merged[key].title]
     if retitled:
         change.changed_messages.update(change.store.messages.ids_in(retitled))
+
+
+def _revised(new: StoredConversation, old: StoredConversation) -> StoredConversation:
+    return replace(
+        new,
+        title_revision=old.title_revision + (new.title != old.title),
+        place_revision=old.place_revision + (new.home != old.home),
+    )
 
 
 def _withdraw_missing(

@@ -6,12 +6,14 @@ Each file is kept word for word, and again as a note, redacted like any other, t
 import re
 from collections import Counter
 from dataclasses import replace
+from datetime import datetime
 from urllib.parse import unquote
 
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.intake import Arrival, take_in
 from mindgraph.engine.visibility import sight_of
+from mindgraph.model.conversations import Conversation
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 from mindgraph.model.ids import conversation_id
 from mindgraph.sources.documents import document, passages
@@ -41,6 +43,10 @@ def checked_path(given: str) -> str:
             f"Error: The path {given[:200]!r} is not allowed. Use a plain path in {ROOT}."
         )
     return path
+
+
+def note_of(key: str, path: str, text: str | None, at: datetime) -> Conversation:
+    return document(SOURCE, key, passages(front_matter(redact(text or ""))[1]), title=path, modified=at)
 
 
 class Folder:
@@ -154,8 +160,7 @@ class Folder:
         known = self._every.get(path)
         note = note or (known.note if known else self._caller.request_id)
         self._table.put(path, text, note, self._caller.request_id)
-        parts = passages(front_matter(redact(text or ""))[1])
-        whole = document(SOURCE, note, parts, title=path, modified=self._caller.at)
+        whole = note_of(note, path, text, self._caller.at)
         take_in(change, [Arrival.redacted(whole)], None)
         take_in(change, [Arrival.redacted(replace(whole, messages=[], complete_at=None))], None)  # the title
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import StringConstraints
 
 from mindgraph.distill.projects import name_alias
-from mindgraph.engine.archive_fields import Filled, Line, Time
+from mindgraph.engine.archive.fields import Filled, Line, Time
 from mindgraph.engine.change import Change
 from mindgraph.engine.purging.barrier import was_purged
 from mindgraph.engine.purging.erasing import erase

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from mindgraph.distill.workspaces import identify
-from mindgraph.engine.archive import Archive
+from mindgraph.engine.archive.merging import Archive
 from mindgraph.engine.capture import Capture
 from mindgraph.engine.change import Change
 from mindgraph.engine.intake import Arrival, take_in
@@ -30,6 +30,7 @@ class Reading:
         self._identify = cache(identify)
         self._archive = Archive(import_id)
         self._has_records = False
+        self._excluded_chats: set[str] = set()
         self._arrivals: list[Arrival] = []
         self._bookmarks: dict[str, dict[str, Any]] = {}
         self._rows = self._characters = 0
@@ -76,6 +77,10 @@ class Reading:
         self._characters += sum(len(message.text) for message in conversation.messages)
 
     def _take_record(self, record: Record) -> None:
+        if self.capture.excluded_projects and self._is_excluded(record):
+            self.passed_over["records of excluded projects"] += 1
+            return
+        self._characters += len(str(record.fields.get("text")))
         try:
             if self._archive.accept(record):
                 self.found += 1
@@ -84,6 +89,15 @@ class Reading:
                 self.passed_over["records of unknown types"] += 1
         except InvalidInputError as error:
             self._note(Problem(record.where.rpartition(":")[0], str(error), fatal=False))
+
+    def _is_excluded(self, record: Record) -> bool:
+        key, chat, project = (
+            str(record.fields.get(name) or "") for name in ("id", "conversation", "project")
+        )
+        if not self.capture.excludes_name(project):
+            return record.type == "message" and chat in self._excluded_chats
+        self._excluded_chats.add(key)
+        return True
 
     def _note(self, problem: Problem) -> None:
         if problem.fatal or len(self.problems) < _MOST_PROBLEMS:

@@ -25,7 +25,7 @@ def sight_of(store: Store, caller: Caller) -> Sight:
         return {mark.id for mark in hidden if mark.type == kind}
 
     projects = of_type("project")
-    projects |= _lying_within(projects, folders)
+    projects |= lying_within(projects, folders)
     return Sight(
         frozenset(projects), frozenset(walls.betraying(projects, of_type("conversation"), of_type("memory")))
     )
@@ -39,7 +39,7 @@ def confining_project(store: Store, caller: Caller) -> str | None:
     if not (marked and caller.folder):
         return None
     folders = walls.folders()
-    confined = marked | _lying_within(marked, folders)
+    confined = marked | lying_within(marked, folders)
     return next((p for p in _projects_around(store, caller.folder, folders) if p in confined), None)
 
 
@@ -58,7 +58,7 @@ def _projects_around(store: Store, folder: str, folders: Sequence[tuple[str, str
     return [project for project in (own, *above) if project]
 
 
-def _lying_within(projects: set[str], folders: Sequence[tuple[str, str]]) -> set[str]:
+def lying_within(projects: set[str], folders: Sequence[tuple[str, str]]) -> set[str]:
     """A folder inside a hidden project's is often a project of its own, and must not be a way out."""
     outer = tuple(f"{folder}/" for folder, project in folders if project in projects)
     return {project for folder, project in folders if folder.startswith(outer)}

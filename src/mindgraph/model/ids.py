@@ -19,6 +19,11 @@ def message_id(source: str, native_id: str) -> str:
     return content_id("message", source, native_id)
 
 
+def topic_id(entity_key: str) -> str:
+    """Names an entity in any profile, without its words."""
+    return content_id("topic", entity_key)
+
+
 def unnamed_message_id(conversation: str, position: int, text: str) -> str:
     """For a message to which its source gave no id."""
     return content_id("message", conversation, position, text)

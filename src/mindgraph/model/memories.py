@@ -92,6 +92,7 @@ class Verdict:
     later: str
     relation: Relation
     confidence: float
+    similarity: float = 1  # of the two statements; given only where a verdict travels
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A line of MindGraph's own format that is no conversation, message or header. Not yet validated."""
+    """A line of MindGraph's own format that the reader makes no conversation of. Not yet validated."""
 
     type: str
     fields: dict[str, Any]

@@ -21,6 +21,9 @@ class StoredConversation:
     import_id: str | None = None
     project: str | None = None
     scope: str | None = None
+    # How often each has changed. When two histories merge, the version with more changes stays.
+    title_revision: int = 0
+    place_revision: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Conversations(Table):
                 "sealed": self._seal(c.id, c.title),
                 "project": c.project,
                 "scope": c.scope,
+                "title_revision": c.title_revision,
+                "place_revision": c.place_revision,
             }
             for c in conversations
         ]
@@ -53,8 +58,8 @@ class Conversations(Table):
 
     def get(self, ids: Collection[str]) -> dict[str, StoredConversation]:
         rows = self._db.rows(
-            "SELECT id, source, sealed, home, placement, complete_at, import_id, project, scope "
-            f"FROM conversations WHERE id {AMONG}",
+            "SELECT id, source, sealed, home, placement, complete_at, import_id, project, scope, "
+            f"title_revision, place_revision FROM conversations WHERE id {AMONG}",
             ids,
         )
         return {
@@ -78,7 +83,8 @@ class Conversations(Table):
     def place(self, homes: Mapping[str, tuple[str | None, Placement | None]]) -> None:
         self._db.run_with(
             [{"id": key, "home": home, "placement": placement} for key, (home, placement) in homes.items()],
-            "UPDATE conversations SET home = batch.home, placement = batch.placement "
+            "UPDATE conversations SET home = batch.home, placement = batch.placement, "
+            "place_revision = place_revision + 1 "
             "FROM batch WHERE conversations.id = batch.id",
         )
 

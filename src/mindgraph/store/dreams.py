@@ -49,6 +49,10 @@ class Dreams(Table):
             "INSERT OR IGNORE INTO dreams VALUES (?, ?, ?)", dream.step, to_micros(dream.at), dream.automatic
         )
 
+    def all(self) -> list[Dream]:
+        rows = self._db.rows("SELECT id, dreamt_at, automatic FROM dreams ORDER BY dreamt_at, id")
+        return [Dream(step, from_micros(at), automatic) for step, at, automatic in rows]
+
     def last(self, *, with_changes: bool = False) -> Dream | None:
         rows = self._db.rows(
             "SELECT id, dreamt_at, automatic FROM dreams WHERE NOT ? OR id IN (SELECT step FROM decisions) "

@@ -41,6 +41,13 @@ class Edges(Table):
             "ANTI JOIN links USING (start_id, end_id, kind)",
         )
 
+    def given(self, starts: Collection[str]) -> list[Edge]:
+        """The links as they were given, between statements."""
+        rows = self._db.rows(
+            f"SELECT start_id, end_id, kind FROM links WHERE start_id {AMONG} ORDER BY ALL", starts
+        )
+        return [Edge(start, end, EdgeKind(kind)) for start, end, kind in rows]
+
     def all(self) -> list[Edge]:
         return self._select("true", "start_id, end_id")
 

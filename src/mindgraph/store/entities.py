@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from mindgraph.model.entities import EntityKind, Evidence, Form
+from mindgraph.model.ids import topic_id
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import from_micros, to_micros
 from mindgraph.store.database import AMONG
@@ -33,7 +34,10 @@ class Entities(Table):
 
     def number(self, key: str) -> int:
         """The id of the entity that has this key."""
-        return self._number(f"entity/{key}")
+        return self.number_of_topic(topic_id(key))
+
+    def number_of_topic(self, topic: str) -> int:
+        return self._number(f"entity/{topic}")
 
     def _number(self, text: str) -> int:
         return int(self._sealer.fingerprint(text), 16) >> 1

@@ -49,6 +49,9 @@ class Handoffs(Table):
     def all(self) -> list[Handoff]:
         return self._select("true")
 
+    def among(self, ids: Collection[str]) -> list[Handoff]:
+        return self._select(f"h.id {AMONG}", ids)
+
     def between(self, start: datetime, end: datetime) -> list[Handoff]:
         return self._select("written_at BETWEEN ? AND ?", to_micros(start), to_micros(end))
 

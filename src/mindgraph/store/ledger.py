@@ -43,6 +43,9 @@ class Ledger(Table):
     def all(self) -> list[Entry]:
         return self._select("true")
 
+    def among(self, ids: Collection[str]) -> list[Entry]:
+        return self._select(f"l.id {AMONG}", ids)
+
     def of_pattern(self, pattern: str) -> list[Entry]:
         return self._select("pattern = ?", pattern)
 

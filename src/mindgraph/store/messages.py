@@ -134,4 +134,8 @@ class Messages(Table):
     def withdraw(self, ids: Collection[str], at: datetime | None) -> None:
         """`at` None takes a withdrawal back."""
         if ids:
-            self._db.run(f"UPDATE messages SET withdrawn_at = ? WHERE id {AMONG}", micros(at), ids)
+            self._db.run(
+                f"UPDATE messages SET withdrawn_at = ?, revision = revision + 1 WHERE id {AMONG}",
+                micros(at),
+                ids,
+            )

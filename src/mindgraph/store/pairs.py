@@ -13,6 +13,15 @@ _DECISIVE = "relation IN ('same', 'replaces', 'contradicts')"
 _SAME_PAIR = "pairs.earlier = batch.earlier AND pairs.later = batch.later"
 
 
+def _precedence(verdict: Verdict) -> tuple[bool, float, str, float]:
+    return (
+        verdict.relation is not Relation.UNRELATED,
+        verdict.confidence,
+        verdict.relation,
+        -verdict.similarity,
+    )
+
+
 class Pairs(Table):
     name = "pairs"
 
@@ -91,15 +100,29 @@ class Pairs(Table):
         )
 
     def adopt(self, verdicts: Sequence[Verdict]) -> None:
-        """Keep verdicts reached elsewhere, unless the pair has been judged here."""
-        rows = list({(v.earlier, v.later): self._row(v) for v in verdicts}.values())
-        self._db.run_with(
-            rows, f"DELETE FROM pairs USING batch WHERE {_SAME_PAIR} AND pairs.confidence IS NULL"
-        )
-        self._db.run_with(
-            rows,
-            "INSERT INTO pairs BY NAME SELECT batch.*, 1 AS similarity, true AS imported "
-            f"FROM batch ANTI JOIN pairs ON {_SAME_PAIR}",
+        """Keep verdicts reached elsewhere. Of two on one pair, the same one stays on every machine.
+
+        They stay even where the two are no neighbours here, except `unrelated`, which only saves judging.
+        """
+        if not verdicts:
+            return
+        own = {(v.earlier, v.later): v for v in self.judged({verdict.later for verdict in verdicts})}
+        best = {(v.earlier, v.later): v for v in sorted([*own.values(), *verdicts], key=_precedence)}
+        rows = [
+            self._row(v) | {"similarity": v.similarity, "imported": v.relation is not Relation.UNRELATED}
+            for pair, v in best.items()
+            if v != own.get(pair)
+        ]
+        self._db.run_with(rows, f"DELETE FROM pairs USING batch WHERE {_SAME_PAIR}")
+        self._db.insert(self.name, rows)
+        self.fix([verdict.later for verdict in verdicts])
+
+    def fix(self, laters: Collection[str] | None = None) -> None:
+        """Make verdicts stay as adopted ones do, since another history has them or is to meet them."""
+        only, parameters = ("", ()) if laters is None else (f"AND later {AMONG}", (laters,))
+        self._db.run(
+            f"UPDATE pairs SET imported = true WHERE NOT imported AND relation <> 'unrelated' {only}",
+            *parameters,
         )
 
     @staticmethod
@@ -115,14 +138,17 @@ class Pairs(Table):
         """The verdicts on these statements that can merge, close or dispute a memory."""
         return self._verdicts(f"{_DECISIVE} AND (earlier {AMONG} OR later {AMONG})", ids, ids)
 
-    def meaningful(self) -> list[Verdict]:
-        return self._verdicts("relation <> 'unrelated' ORDER BY later, earlier")
+    def judged(self, laters: Collection[str]) -> list[Verdict]:
+        return self._verdicts(f"confidence IS NOT NULL AND later {AMONG} ORDER BY later, earlier", laters)
 
     def _verdicts(self, condition: str, *parameters: object) -> list[Verdict]:
         rows = self._db.rows(
-            f"SELECT earlier, later, relation, confidence FROM pairs WHERE {condition}", *parameters
+            f"SELECT earlier, later, relation, confidence, similarity FROM pairs WHERE {condition}",
+            *parameters,
         )
-        return [Verdict(earlier, later, Relation(relation), p) for earlier, later, relation, p in rows]
+        return [
+            Verdict(earlier, later, Relation(relation), *rest) for earlier, later, relation, *rest in rows
+        ]
 
     def last_replacement(self) -> tuple[str, datetime] | None:
         """The memory most recently closed by a verdict reached here, and when."""

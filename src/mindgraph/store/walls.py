@@ -53,7 +53,7 @@ class Walls(Table):
         """Where things with different marks have merged, each of the marks is given."""
         latest = dict(
             self._db.rows(
-                """SELECT target, arg_max(action, decided_at) AS level FROM decisions
+                """SELECT target, arg_max(action, (decided_at, id)) AS level FROM decisions
                    WHERE action IN ('share', 'wall', 'hide') AND NOT undone
                    GROUP BY target HAVING level <> 'share'"""
             )

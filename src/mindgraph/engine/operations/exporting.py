@@ -1,79 +1,107 @@
-"""Everything, as the records that `import` reads."""
+"""Everything, or one project, as the records that `import` reads."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from mindgraph.attention.directives import all_directives
-from mindgraph.engine.archive import PORTABLE_ACTIONS
+from mindgraph.engine.archive.parts import project_alone
+from mindgraph.engine.archive.writing import exact_records
+from mindgraph.engine.arguments import Name, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.lesson_records import directive_record, entry_record, handoff_record
 from mindgraph.engine.operations import operation
-from mindgraph.engine.records import Json, Records, edge_record, message_record, optional_time
+from mindgraph.engine.records import Json, Records, edge_record
 from mindgraph.model.chunks import chunks
 from mindgraph.model.sight import Sight
-from mindgraph.model.times import format_time
 from mindgraph.sources.formats.mindgraph_lines import SOURCE, VERSION
 from mindgraph.store import Store
 from mindgraph.store.handoffs import Handoffs
 from mindgraph.store.ledger import Ledger
+from mindgraph.store.selections import Selection, Selections
+
+_AT_ONCE = 2_000
 
 
 @operation
-def export(engine: Engine, caller: Caller) -> Iterator[Json]:
-    """Restatements, verdicts and decisions go too, so that the fold gives the same memories elsewhere."""
-    store, records = engine.store, Records(engine.store)
-    yield {"type": "header", "format": SOURCE, "version": VERSION}
-    for some in chunks(store.conversations.ids(), 200):
-        conversations, messages = store.conversations.get(some), store.messages.of_conversations(some)
-        by_conversation: dict[str, list[Json]] = {key: [] for key in some}
-        for stored in messages:
-            by_conversation[stored.message.conversation].append(message_record(stored))
-        for key in filter(conversations.__contains__, some):
-            yield records.conversation(conversations[key])
-            yield from by_conversation[key]
-    for some in chunks(store.memories.ids(), 2_000):
-        yield from _memories(store, records, some)
-    for verdict in store.pairs.meaningful():
-        yield {"type": "verdict", **asdict(verdict)}
-    for handoff in reversed(store.table(Handoffs).all()):
-        yield handoff_record(records, handoff)
-    for entry in store.table(Ledger).all():
-        yield entry_record(records, entry)
+def export(engine: Engine, caller: Caller, *, project: Name = "") -> Iterator[Json]:
+    """The exact records, each with what is derived from it, for whoever reads the file."""
+    store = engine.store
+    return _records(store, caller, existing_project(store, project) if project else None)
+
+
+def _records(store: Store, caller: Caller, project: str | None) -> Iterator[Json]:
+    records, merges = Records(store), store.projects.merges()
+    wanted = project_alone(store, project) if project else store.table(Selections).everything()
+
+    def exact(record_type: str) -> Iterator[Json]:
+        for some in chunks(sorted(wanted[record_type]), _AT_ONCE):
+            yield from exact_records(store, record_type, some)
+
+    header = {"type": "header", "format": SOURCE, "version": VERSION}
+    yield header | ({"project": records.project_name(project)} if project else {})
+    yield from (own | {"project": records.project_name(merges.get(own["id"]))} for own in exact("project"))
+    yield from exact("decision")
+    yield from exact("purge")
+    for some in chunks(sorted(wanted["conversation"]), 200):
+        yield from _conversations(store, records, some)
+    for some in chunks(store.memories.ids(), _AT_ONCE):
+        yield from _memories(store, records, some, wanted["memory"])
+    yield from (verdict for verdict in exact("verdict") if verdict["earlier"] in wanted["memory"])
+    yield from _lessons(store, records, wanted)
     for directive in all_directives(store, project=None, at=caller.at, sight=Sight()):
-        yield directive_record(records, directive)
-    merges = store.projects.merges()
-    for decision in store.decisions.all():
-        if decision.action in PORTABLE_ACTIONS:
-            record = {"type": "decision", **asdict(decision), "at": format_time(decision.at)}
-            # A project's id means nothing under another secret, so a wall around one goes by its name.
-            project = records.project_name(merges.get(decision.target))
-            yield record | ({"project": project} if project else {})
-    yield from map(edge_record, store.edges.all())
+        if project is None or wanted["entry"].issuperset(directive.entries):
+            yield directive_record(records, directive)
+    for record_type in ("file", "topic", "dream"):
+        yield from exact(record_type)
+    yield from _edges(
+        store, [link for link in exact("link") if link["to"] in wanted["memory"]], wanted["memory"]
+    )
 
 
-def _memories(store: Store, records: Records, ids: Sequence[str]) -> Iterator[Json]:
-    found, members = records.memories_by_id(ids), store.memories.statements_of(ids)
-    standings = store.statements.get(members)
+def _conversations(store: Store, records: Records, ids: Sequence[str]) -> Iterator[Json]:
+    conversations, messages = store.conversations.get(ids), defaultdict(list)
+    for message in exact_records(store, "message", store.messages.ids_in(ids)):
+        messages[message["conversation"]].append(message)
+    for own in exact_records(store, "conversation", conversations):
+        yield records.conversation(conversations[own["id"]]) | own
+        yield from messages[own["id"]]
+
+
+def _memories(store: Store, records: Records, ids: Sequence[str], wanted: set[str]) -> Iterator[Json]:
+    members = {key: memory for key, memory in store.memories.statements_of(ids).items() if key in wanted}
+    shown = records.memories_by_id(set(members.values()))
+    exact = {own["id"]: own for own in exact_records(store, "memory", members) if members[own["id"]] in shown}
     for key in ids:
-        if key in found and key in standings:
-            first = standings.pop(key).statement
-            original = {"original_text": first.text} if first.text != found[key]["text"] else {}
-            yield found[key] | original | {"lapses_at": optional_time(first.lapses_at)}
-    for key, standing in sorted(standings.items()):
-        statement = standing.statement
-        yield {
+        if own := exact.pop(key, None):
+            kept = {name: own[name] for name in ("lapses_at", "conversation", "home", "lineage")}
+            differing = (name for name in ("text", "sources", "signal") if own[name] != shown[key][name])
+            yield shown[key] | kept | {f"original_{name}": own[name] for name in differing}
+    for key, standing in sorted(store.statements.get(exact).items()):
+        memory = shown[members[key]]
+        # Without its memory it stands alone, and must not seem true for longer than that was.
+        window = () if memory["id"] in wanted else ("valid_to", "ending", "superseded_by")
+        placed = {
             "type": "restatement",
-            "id": key,
-            "of": members[key],
-            "text": statement.text,
-            "kind": statement.kind,
+            "of": memory["id"],
             "project": records.project_name(standing.project),
-            "valid_from": format_time(statement.said_at),
-            "lapses_at": optional_time(statement.lapses_at),
-            "sources": list(statement.sources),
-            "signal": statement.signal,
-            "origin": statement.origin,
-            "conversation": statement.conversation,
-            "speaker": statement.speaker,
         }
+        yield exact[key] | placed | {name: memory[name] for name in window}
+
+
+def _lessons(store: Store, records: Records, wanted: Selection) -> Iterator[Json]:
+    shown = {h.id: handoff_record(records, h) for h in store.table(Handoffs).among(wanted["handoff"])}
+    shown |= {entry.id: entry_record(records, entry) for entry in store.table(Ledger).among(wanted["entry"])}
+    for record_type in ("handoff", "entry"):
+        for own in exact_records(store, record_type, wanted[record_type] & shown.keys()):
+            yield shown[own["id"]] | own
+
+
+def _edges(store: Store, links: Sequence[Json], wanted: set[str]) -> Iterator[Json]:
+    """The graph between memories, and then the links given on purpose that it does not show as they are."""
+    given = {(link["from"], link["to"], link["kind"]): link for link in links}
+    for edge in store.edges.all():
+        if edge.start in wanted and edge.end in wanted:
+            is_given = given.pop((edge.start, edge.end, edge.kind), None)
+            yield edge_record(edge) | ({} if is_given else {"derived": True})
+    yield from given.values()

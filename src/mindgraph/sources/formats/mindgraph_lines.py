@@ -35,21 +35,25 @@ def _recognises(file: SourceFile) -> bool:
 class _Export(LineReader):
     def __init__(self, file: SourceFile) -> None:
         super().__init__(file)
-        self._heads: dict[str, Conversation] = {}  # every conversation line so far
+        self._heads: dict[str, Conversation] = {}  # every conversation line so far, but the exact ones
+        self._exact: set[str] = set()
         self._pieces: dict[str, list[Message]] = {}
         self._count = 0
 
     def take(self, line: Json) -> Findings:
         type_ = as_text(line.get("type"))
+        self._note_projects(type_, line)
         try:
             if type_ == "header":
                 _check_version(line)
-            elif type_ == "conversation":
+            elif type_ == "conversation" and "home" not in line:
                 self._take_conversation(line)
-            elif type_ == "message":
+            elif type_ == "message" and not self._is_exact(line):
                 self._take_message(line)
             elif type_:
                 fields = _valid(line)
+                if type_ == "conversation":
+                    self._exact.add(as_id(line.get("id")))
                 yield from self.flush()
                 yield Record(type_, fields, f"{self.file.label}:{self.line_number}")
             else:
@@ -58,6 +62,16 @@ class _Export(LineReader):
             yield self.file.problem(f"line {self.line_number} {error}")
         except RecursionError:
             yield self.file.problem(f"line {self.line_number} is nested too deeply")
+
+    def _note_projects(self, type_: str, line: Json) -> None:
+        """A `home` is a project's id. In a file that has lost its projects' lines, the name has to do."""
+        if type_ == "project":
+            self.context["projects"] = True
+        elif line.get("project") and not self.context.get("projects"):
+            line.pop("home", None)
+
+    def _is_exact(self, message: Json) -> bool:
+        return "position" in message and as_id(message.get("conversation")) in self._exact
 
     def _take_conversation(self, line: Json) -> None:
         id_ = _required(line, "id")
