@@ -16,7 +16,8 @@ class Connection:
     def __init__(self, connect: Callable[[], duckdb.DuckDBPyConnection]) -> None:
         self._connect = connect
         self._root: duckdb.DuckDBPyConnection | None = connect()
-        self._cursors = threading.local()
+        # Not thread-local: a thread that was ending would close its cursor, and with it the file, too late.
+        self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
         self._users: set[int] = set()  # threads
         self._is_closed = self._is_invalid = self._is_held = False
         self._turns = threading.Condition()
@@ -41,11 +42,13 @@ class Connection:
             if is_outermost and self._is_invalid:
                 self._shut()
             self._root = self._root or self._connect()
-            if not hasattr(self._cursors, "own"):
-                self._cursors.own = self._root.cursor()
+            if thread not in self._cursors:
+                for ended in self._cursors.keys() - self._users - {t.ident for t in threading.enumerate()}:
+                    self._cursors.pop(ended).close()
+                self._cursors[thread] = self._root.cursor()
             self._users.add(thread)
         try:
-            yield self._cursors.own
+            yield self._cursors[thread]
         except _INVALIDATING:
             self._is_invalid = True
             raise
@@ -73,6 +76,6 @@ class Connection:
                 self._turns.notify_all()
 
     def _shut(self) -> None:
-        root, self._root, self._cursors, self._is_invalid = self._root, None, threading.local(), False
+        root, self._root, self._cursors, self._is_invalid = self._root, None, {}, False
         if root:
             root.close()
