@@ -49,6 +49,21 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
+def change_machine(monkeypatch, tmp_path_factory):
+    """Goes on in a home that has neither the data nor the keys of this one."""
+    return lambda: isolate(monkeypatch, tmp_path_factory.mktemp("elsewhere"))
+
+
+@pytest.fixture
+def keychain():
+    """A system keyring, for this process alone."""
+    from keychain import Keychain, keyring_in_use
+
+    with keyring_in_use(Keychain()) as backend:
+        yield backend
+
+
+@pytest.fixture
 def open_mind(home):
     """Opens engines by profile name, and closes them afterwards."""
     from product import Mind

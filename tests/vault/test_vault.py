@@ -2,45 +2,16 @@ import os
 import shutil
 import stat
 
-import keyring
 import keyring.backends.null
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from keyring.backend import KeyringBackend
-from keyring.errors import KeyringLocked
 
+from keychain import key_files, keyring_in_use
 from mindgraph.model.errors import InvalidInputError, VaultError
-from mindgraph.model.places import Profile, config_folder
-from mindgraph.vault.profiles import unlock
+from mindgraph.model.places import Profile
+from mindgraph.vault.profiles import describe_key, unlock
 from mindgraph.vault.sealing import BrokenSealError, Sealer
-
-
-class Keychain(KeyringBackend):
-    priority = 0
-
-    def __init__(self):
-        super().__init__()
-        self.entries, self.locked = {}, False
-
-    def get_password(self, service, username):
-        if self.locked:
-            raise KeyringLocked
-        return self.entries.get((service, username))
-
-    def set_password(self, service, username, password):
-        self.entries[service, username] = password
-
-
-@pytest.fixture
-def use_keyring():
-    before = keyring.get_keyring()
-    yield lambda backend: keyring.set_keyring(backend) or backend
-    keyring.set_keyring(before)
-
-
-def key_files():
-    return list(config_folder().glob("keys/*"))
 
 
 @settings(derandomize=True, max_examples=50, deadline=None, database=None)
@@ -62,17 +33,18 @@ def test_a_seal_opens_only_whole_in_its_place_and_with_its_secret(text, data):
             opener.unseal(content, place)
 
 
-def test_the_secret_goes_to_the_keyring_and_nowhere_else(use_keyring):
-    keychain, profile = use_keyring(Keychain()), Profile.named()
+def test_the_secret_goes_to_the_keyring_and_nowhere_else(keychain):
+    profile = Profile.named()
     first = unlock(profile)
     (secret,) = keychain.entries.values()
-    assert (first.keeper, first.notice, key_files()) == ("keyring", None, [])
+    assert (describe_key(profile)["key"], key_files()) == ("keyring", [])
+    assert "`mindgraph key show`" in first.notice
     assert secret not in profile.manifest.read_text()
     assert unlock(profile).sealer.unseal(first.sealer.seal(b"hello", "x"), "x") == b"hello"
 
 
-def test_a_locked_or_emptied_keyring_is_reported_and_no_new_key_is_made(use_keyring):
-    keychain, profile = use_keyring(Keychain()), Profile.named()
+def test_a_locked_or_emptied_keyring_is_reported_and_no_new_key_is_made(keychain):
+    profile = Profile.named()
     unlock(profile)
     keychain.locked = True
     with pytest.raises(VaultError, match="locked"):
@@ -83,9 +55,10 @@ def test_a_locked_or_emptied_keyring_is_reported_and_no_new_key_is_made(use_keyr
     assert (keychain.entries, key_files()) == ({}, [])
 
 
-def test_a_keyring_that_discards_secrets_is_not_trusted(use_keyring):
-    use_keyring(keyring.backends.null.Keyring())
-    assert unlock(Profile.named()).keeper == "file"
+def test_a_keyring_that_discards_secrets_is_not_trusted():
+    with keyring_in_use(keyring.backends.null.Keyring()):
+        unlock(Profile.named())
+    assert describe_key(Profile.named())["key"] == "file"
 
 
 def test_without_a_keyring_the_key_is_a_private_file_outside_the_data_and_that_is_said_once():
@@ -121,10 +94,11 @@ def test_another_profiles_key_is_refused():
         unlock(Profile.named("play"))
 
 
-def test_no_key_is_made_over_existing_data():
+@pytest.mark.parametrize("file", ["memory.duckdb", "memory.duckdb.wal", "backups/before-m002.mgbackup"])
+def test_no_key_is_made_over_existing_data(file):
     profile = Profile.named()
-    profile.folder.mkdir(parents=True)
-    profile.database.write_bytes(b"data")
+    (profile.folder / file).parent.mkdir(parents=True)
+    (profile.folder / file).write_bytes(b"data")
     with pytest.raises(VaultError, match="missing"):
         unlock(profile)
     assert key_files() == []

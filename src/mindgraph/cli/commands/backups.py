@@ -17,7 +17,7 @@ from mindgraph.model.places import Profile
 def backup(session: Session, path: Path | None) -> None:
     """Write the profile to one sealed file: PATH, or a dated one in that folder or the present one."""
     reply = session.call("backup", path=str((path or Path()).absolute()))
-    session.show(reply, lambda _: [f"Wrote {reply['path']} ({reply['bytes'] / 10**6:,.1f} MB)."])
+    session.show(reply, lambda _: [f"Wrote {reply['path']} ({max(reply['bytes'] / 10**6, 0.1):,.1f} MB)."])
     if not reply["recovery_key_shown"]:
         command = session.client.profile.command("key show")
         warn(f"On another computer it opens only with the recovery key: run `{command}` and write that down.")

@@ -58,7 +58,7 @@ def shred(session: Session, name: str | None, yes: bool) -> None:
     if reply["same_key"]:
         holders = ", ".join(reply["same_key"])
         reply["warnings"].append(f"These profiles have the same key, and still open its backups: {holders}.")
-    reply["warnings"].append(f"{_ELSEWHERE}: destroy the one, and shred the profile on the others.")
+    reply["warnings"].append(f"{_ELSEWHERE}: destroy that key, and shred the profile there.")
     session.show(reply, lambda _: [f"Shredded {doomed.name}."])
     for warning in reply["warnings"]:
         warn(warning)
