@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from mindgraph_desktop.exporting import export_everything
+from mindgraph_desktop.keys.backups import back_up, restore
 from mindgraph_desktop.look.widgets import Act
 from mindgraph_desktop.pages.brain import BrainPage
 from mindgraph_desktop.state import State
@@ -29,6 +30,9 @@ def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> No
                 else []
             ),
             ("Export everything…", "", partial(export_everything, window, state.runner, workspace.notices)),
+            None,
+            ("Back up…", "", partial(back_up, window, state)),
+            ("Restore a backup…", "", partial(restore, window, state)),
             None,
             ("Open the demo", "", importing.open_demo),
             ("Settings…", "Ctrl+,", lambda: state.settings_wanted.emit("")),

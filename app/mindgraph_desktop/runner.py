@@ -29,14 +29,13 @@ class Runner(QObject):
     """Threads are daemons, so that a slow call never keeps a closed window's process alive."""
 
     heard = Signal(object)  # an event of the owner's
-    lost = Signal(str)  # why the owner cannot be reached
-    noticed = Signal(str)
+    lost = Signal(object)  # the MindGraphError that says why the owner cannot be reached
     failed = Signal(str)  # a failure that its caller has no place for
     _arrived = Signal()
 
     def __init__(self, profile: Profile, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._client = Client(profile, lambda notice: self._post("noticed", notice))
+        self._client = Client(profile)
         self._tickets = itertools.count()
         # Callbacks stay on the UI thread: a worker that held one could be the last to hold a widget.
         self._waiting: dict[int, tuple[Then | None, Failed | None]] = {}
@@ -62,7 +61,8 @@ class Runner(QObject):
         self._writes.put(None)
         self._retry.set()
 
-    def reconnect(self) -> None:
+    def reconnect(self, passphrase: str | None = None) -> None:
+        self._client.passphrase = passphrase or self._client.passphrase
         self._retry.set()
 
     def run(self, work: Work, then: Then | None = None, failed: Failed | None = None) -> None:
@@ -110,7 +110,7 @@ class Runner(QObject):
                     has_connected = True
                     self._post("heard", event)
             except MindGraphError as error:
-                self._post("lost", str(error))
+                self._post("lost", error)
                 pause = None  # it would fail again, and a keyring would keep asking
             self._retry.wait(pause)
             self._retry.clear()

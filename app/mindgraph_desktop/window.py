@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QSystemTrayIcon
 
 from mindgraph.client.demo import DEMO_PROFILE
 from mindgraph.model.places import DEFAULT_PROFILE, Profile, config_folder
+from mindgraph_desktop.keys.recovery_key import Offer
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.text import Label
 from mindgraph_desktop.menus import install_menus
@@ -13,7 +14,6 @@ from mindgraph_desktop.pages.welcome import drop_zone
 from mindgraph_desktop.settings.dialog import Settings
 from mindgraph_desktop.state import State
 from mindgraph_desktop.tray import Tray
-from mindgraph_desktop.views.notices import Notice
 from mindgraph_desktop.workspace import Workspace
 
 _FIRST_SIZE = (1600, 1000)
@@ -43,11 +43,7 @@ class Window(QMainWindow):
         self._restore_geometry()
 
         self.state.settings_wanted.connect(self._open_settings)
-        self.state.runner.noticed.connect(
-            lambda text: self.workspace.notices.show(
-                "key", Notice("info", "About your key", text, seconds=20)
-            )
-        )
+        Offer(self, self.state, self.workspace.notices)
         self.state.runner.start()
         if profile.name == DEMO_PROFILE:
             self.workspace.importing.open_demo()

@@ -55,7 +55,7 @@ class Workspace(QFrame):
         self.dream = DreamPage(state, self.edits)
         pages = (self.brain, self.memories, self.chats, self.topics, self.agents, self.review, self.dream)
         self.pages: list[Page] = [page for page in pages if page]
-        self.waiting = Waiting(state.runner)
+        self.waiting = Waiting(state)
         self._is_lost = False
         self._before_reading: Page | None = None
         self._lay_out()

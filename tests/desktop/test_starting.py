@@ -92,6 +92,7 @@ def test_a_locked_profile_is_unlocked_and_outlives_its_owner(open_window, monkey
     read(window, "Drop a ChatGPT")
 
     client.stop()
+    until(client.running)  # only the window has the passphrase
     client.call("remember", text="The spare key is with Ana")
     until(lambda: titles(window.workspace.memories.list) == ["The spare key is with Ana"])
     keys(window, "Ctrl+Q")

@@ -50,7 +50,7 @@ class Prompt(QDialog):
             )
         )
         QShortcut(QKeySequence("Ctrl+Return"), self, self.confirm.click)
-        (fields[0] if fields else cancel).setFocus()
+        (fields[0] if fields and not danger else cancel).setFocus()
         self.setFixedWidth(_WIDTH)
         self._fit()
 
@@ -150,6 +150,10 @@ def choice_field(
 
 def choose_files(parent: QWidget, title: str, then: Callable[[list[str]], object]) -> None:
     _file_dialog(parent, title, QFileDialog.FileMode.ExistingFiles, then).open()
+
+
+def choose_file(parent: QWidget, title: str, then: Callable[[str], object]) -> None:
+    _file_dialog(parent, title, QFileDialog.FileMode.ExistingFile, lambda paths: then(paths[0])).open()
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[str], object]) -> None:

@@ -14,6 +14,7 @@ _SOLID = 'stroke="none" fill="currentColor"'
 _SHAPES = {
     "search": '<circle cx="7" cy="7" r="4.8"/><path d="m10.7 10.7 3.3 3.3"/>',
     "lock": '<rect x="3" y="7" width="10" height="7" rx="1.6"/><path d="M5.3 7V5a2.7 2.7 0 0 1 5.4 0v2"/>',
+    "person": '<circle cx="8" cy="5.2" r="2.7"/><path d="M2.8 13.8a5.2 4.4 0 0 1 10.4 0"/>',
     "settings": '<path d="M1.5 4.5h7m4 0h2m-13 7h2m4 0h7"/><circle cx="10.5" cy="4.5" r="2"/>'
     '<circle cx="5.5" cy="11.5" r="2"/>',
     "menu": '<path d="M2 4h12M2 8h12M2 12h12"/>',

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame
 
 from mindgraph_desktop.importing import Importing
+from mindgraph_desktop.keys.backups import restore
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.icons import Glyph
@@ -85,6 +86,11 @@ class Welcome(Page):
             "Fly through an invented history first.",
             button("Open the demo", importing.open_demo),
         )
+        moving = entry(
+            "Used MindGraph before?",
+            "Bring your memory over from a backup.",
+            button("Restore…", lambda: restore(self.window(), self.state)),
+        )
         found: list[Part] = (
             [8, heading("Found on this computer"), Label(_TOOLS, 12, theme.FAINT, lines=0), entries(*tools)]
             if tools
@@ -103,6 +109,6 @@ class Welcome(Page):
             ),
             *found,
             2,
-            entries(demo),
+            entries(demo, moving),
             gap=10,
         )

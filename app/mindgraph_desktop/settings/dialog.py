@@ -7,12 +7,20 @@ from mindgraph_desktop.look.rows import Row, RowList
 from mindgraph_desktop.look.widgets import button, column, frame, row, rule
 from mindgraph_desktop.settings.agents import Agents
 from mindgraph_desktop.settings.exclusions import Exclusions
+from mindgraph_desktop.settings.keys import Keys
 from mindgraph_desktop.settings.models import Models
 from mindgraph_desktop.settings.profiles import Profiles
 from mindgraph_desktop.settings.sources import Sources
 from mindgraph_desktop.state import State
 
-_SECTIONS = {Sources: "folder", Agents: "chat", Exclusions: "filter", Models: "search", Profiles: "lock"}
+_SECTIONS = {
+    Sources: "folder",
+    Agents: "chat",
+    Exclusions: "filter",
+    Models: "search",
+    Keys: "lock",
+    Profiles: "person",
+}
 
 
 class Settings(QDialog):

@@ -2,67 +2,77 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QLayout
+
 from mindgraph import __version__
-from mindgraph.model.places import DEFAULT_PROFILE, Profile
+from mindgraph.model.places import Profile
+from mindgraph_desktop.keys.asking import command, with_warnings
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.dialogs import Prompt, line_field
 from mindgraph_desktop.look.entries import entries, entry
+from mindgraph_desktop.look.message import show_message
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, Pill, button
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work
 
-_KEEPERS = {
-    "keyring": "Kept by your system's keyring.",
-    "passphrase": "Locked with your passphrase.",
-    "file": "Kept in a file that only you can read, since there is no system keyring.",
-}
+_SHREDDING = (
+    "This deletes everything in it and destroys its key, so that its copies and backups cannot be read. "
+    "It cannot be undone.\n\nA written-down recovery key and synced machines hold the secret too."
+)
 
 
 class Profiles(Sheet):
     title = "Profiles"
 
     def question(self) -> Work:
-        profile, keeper = self.state.profile, self.state.status.get("key", "")
-        manifests = profile.folder.parent.glob(f"*/{profile.manifest.name}")
-        return lambda _: {
-            "names": sorted({DEFAULT_PROFILE, profile.name, *(path.parent.name for path in manifests)}),
-            "key": keeper,
-        }
+        return lambda client: [profile.name for profile in client.profile.siblings()]
 
-    def parts(self, answer: Json) -> list[Part]:
+    def parts(self, answer: list[str]) -> list[Part]:
         current = self.state.profile
-        lines = [
-            entry(
-                name,
-                "",
-                Pill("Open", theme.GOOD)
-                if name == current.name
-                else button("Switch", partial(self.state.profile_wanted.emit, Profile(name, current.home))),
-            )
-            for name in answer["names"]
-        ]
         explanation = "Each profile is a separate memory, encrypted with a key of its own."
         return [
             introduction("Profiles", explanation, button("New profile…", self._create)),
-            entries(*lines),
+            entries(*(self._profile(name, name in answer) for name in sorted({current.name, *answer}))),
             10,
             heading("This profile"),
-            entries(
-                entry("Folder", str(current.folder)),
-                entry("Key", _KEEPERS.get(answer["key"], "")),
-                entry("Version", f"MindGraph {__version__}"),
-            ),
+            entries(entry("Folder", str(current.folder)), entry("Version", f"MindGraph {__version__}")),
         ]
+
+    def _profile(self, name: str, exists: bool) -> QLayout:
+        is_open = name == self.state.profile.name
+        use = Pill("Open", theme.GOOD) if is_open else button("Switch", partial(self._switch, name))
+        shred = button("Shred…", partial(self._shred, name), "quiet")
+        shred.setAccessibleName(f"Shred {name}")
+        return entry(name, "", use, *([shred] if exists else []))
+
+    def _switch(self, name: str) -> None:
+        self.state.profile_wanted.emit(Profile(name, self.state.profile.home))
 
     def _create(self) -> None:
         field = line_field("Name, such as work")
-
-        def check() -> Work:
-            name = field.text().strip() or " "  # no name at all would mean the default profile
-            return lambda _: Profile.named(name)
-
         Prompt(
             self.window(), "New profile", "It starts empty, and opens in place of this one.", "Create", field
-        ).ask(self.state.runner, check, self.state.profile_wanted.emit)
+        ).ask(
+            self.state.runner,
+            lambda: command("profile create", field.text().strip()),
+            lambda reply: self._switch(reply["created"]),
+        )
+
+    def _shred(self, name: str) -> None:
+        field = line_field("Type its name to confirm")
+        prompt = Prompt(self.window(), f"Shred “{name}”?", _SHREDDING, "Shred", field, danger=True)
+        prompt.ask(
+            self.state.runner,
+            lambda: command("profile shred", name, answers=(field.text(),)),
+            self._shredded,
+        )
+        field.setFocus()
+
+    def _shredded(self, reply: Json) -> None:
+        if reply["shredded"] == self.state.profile.name:
+            self.state.runner.reconnect()  # which finds that it has gone
+        self.refresh()
+        text = with_warnings("Its data is deleted and its key destroyed.", reply)
+        show_message(self.window(), f"“{reply['shredded']}” is shredded", text)

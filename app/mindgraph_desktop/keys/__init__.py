@@ -1,0 +1,1 @@
+"""Keys, passphrases and backups. All but backing up go through commands, which need no owner."""
