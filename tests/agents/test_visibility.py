@@ -109,3 +109,62 @@ def test_a_private_conversation_takes_its_memories_handoff_and_teammates_along(m
     own = mind.call("handoffs")["handoffs"][0]["conversation"]
     assert mind.call("visibility", target=own[:8], level="private")["type"] == "conversation"
     assert "Zorblat" not in everything(mind, session.folder) + session.start("compact")
+
+
+def verdict(earlier, later, relation):
+    return {"type": "verdict", "earlier": earlier, "later": later, "relation": relation, "confidence": 0.99}
+
+
+def levels(mind):
+    return {one["id"]: one["visibility"] for one in mind.call("restrictions")["restricted"]}
+
+
+def test_what_replaces_a_private_memory_is_private_until_the_person_says_otherwise(mind):
+    march = mind.call("remember", text=SECRET, at="2026-01-01")["id"]
+    mind.call("visibility", target=march, level="private")
+    april = mind.call("remember", text="Zorblat signs in April.", at="2026-02-01", replaces=march)["id"]
+    may = mind.call("remember", text="Zorblat wants until May.", at="2026-03-01", replaces=april)["id"]
+    assert "Zorblat" not in everything(mind) and "nothing has" in refusal(mind, "show", id=may)
+    assert levels(mind) == dict.fromkeys([march, april, may], "private")
+    assert "replaces or restates" in mind.call("visibility", target=may)["note"]
+
+    mind.call("visibility", target=may, level="shared")
+    assert "until May" in everything(mind) and "April" not in everything(mind)
+    mind.call("undo")
+    mind.call("purge", id=march)
+    assert "Zorblat" not in everything(mind) and levels(mind) == dict.fromkeys([april, may], "private")
+
+
+def test_a_wall_or_a_private_chat_passes_to_what_replaces_or_restates_its_memories(mind, home):
+    acme, later = home / "work/acme", {"valid_from": "2026-04-01"}
+    acme.mkdir(parents=True)
+    mind.call("visibility", target=acme, level="walled")
+    turns = chat("talk", "2026-03-01", "The loan is with Quorn Bank.")
+    mind.import_records(
+        [record | {"distilled": True} for record in turns]
+        + [
+            memory("tabs", "I indent with tabs.", valid_from="2026-01-01"),
+            memory("tabs-inside", "I indent with tabs.", project="acme"),
+            memory("inside", SECRET, project="acme"),
+            memory("outside", "Zorblat is bought by Acme in March.", **later),
+            memory("loan", "The loan is with Quorn Bank.", sources=["talk:0"], superseded_by="new-loan"),
+            memory("new-loan", "The loan moved to Vexley Bank.", **later),
+            verdict("tabs", "tabs-inside", "same"),
+            verdict("inside", "outside", "same"),
+        ]
+    )
+    mind.call("visibility", target="talk", level="private")
+    assert {"outside": "walled", "new-loan": "private"}.items() <= levels(mind).items()
+    assert "Zorblat" not in everything(mind) and mind.call("show", agent(), id="tabs")
+    assert mind.call("show", agent(acme), id="outside")
+
+    mind.call("move", id="outside", project="birch")
+    assert mind.call("show", agent(), id="outside")
+    mind.call("remove", conversation="talk")
+    assert "nothing has" in refusal(mind, "show", acme, id="new-loan")
+
+
+def test_a_handoff_has_no_setting_of_its_own(mind):
+    key = mind.call("handoff", active_work="Pricing Zorblat")["id"]
+    with pytest.raises(MindGraphError, match="project or conversation"):
+        mind.call("visibility", target=key, level="private")

@@ -1,14 +1,15 @@
 """Who may see what. `sight_of` is the one place that decides it, and all that agents get goes by that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from mindgraph.distill.projects import find_project, find_workspace
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.caller import Caller
+from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.sight import Sight
 from mindgraph.store import Store
-from mindgraph.store.walls import Walls
+from mindgraph.store.walls import Mark, Walls
 
 
 def sight_of(store: Store, caller: Caller) -> Sight:
@@ -21,14 +22,41 @@ def sight_of(store: Store, caller: Caller) -> Sight:
     inside = _projects_around(store, caller.folder, folders) if caller.folder else []
     hidden = [mark for mark in marks if mark.is_private or mark.project not in inside]
 
-    def of_type(kind: str) -> set[str]:
-        return {mark.id for mark in hidden if mark.type == kind}
+    projects, conversations, memories = _covered(hidden, folders)
+    return Sight(frozenset(projects), frozenset(walls.betraying(projects, conversations, memories)))
 
-    projects = of_type("project")
-    projects |= lying_within(projects, folders)
-    return Sight(
-        frozenset(projects), frozenset(walls.betraying(projects, of_type("conversation"), of_type("memory")))
+
+def inherited_marks(store: Store) -> list[Mark]:
+    """For the memories that are restricted because they replace or restate one that is."""
+    walls = store.table(Walls)
+    marks = walls.marks()
+    if not marks:
+        return []
+    folders = walls.folders()
+    private = walls.heirs(*_covered([mark for mark in marks if mark.is_private], folders))
+    heirs = walls.placed(private | walls.heirs(*_covered(marks, folders)))
+    return [Mark("memory", key, project, key in private) for key, project in sorted(heirs.items())]
+
+
+def bequests(store: Store, caller: Caller, going: Collection[str]) -> list[Decision]:
+    """Ask before erasing these statements: the settings that keep their heirs restricted afterwards."""
+    marks = inherited_marks(store)
+    heirs = store.table(Walls).heirs((), (), set(store.memories.holding(going).values())) if marks else ()
+    return [
+        caller.decision(Action.HIDE if mark.is_private else Action.WALL, mark.id)
+        for mark in marks
+        if mark.id in heirs
+    ]
+
+
+def _covered(
+    marks: Sequence[Mark], folders: Sequence[tuple[str, str]]
+) -> tuple[set[str], set[str], set[str]]:
+    """The projects, conversations and memories that these marks hide."""
+    projects, conversations, memories = (
+        {mark.id for mark in marks if mark.type == kind} for kind in ("project", "conversation", "memory")
     )
+    return projects | lying_within(projects, folders), conversations, memories
 
 
 def confining_project(store: Store, caller: Caller) -> str | None:

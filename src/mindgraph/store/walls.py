@@ -20,14 +20,36 @@ def _among(number: int) -> str:
 
 
 # $1 holds hidden projects, $2 hidden conversations and $3 hidden memories.
-_BETRAYING = f"""
-    WITH chats AS (SELECT id FROM conversations WHERE id {_among(2)}
-                   UNION SELECT id FROM offshoots WHERE parent {_among(2)}),
+_SECRETS = f"""
+    chats AS (SELECT id FROM conversations WHERE id {_among(2)}
+              UNION SELECT id FROM offshoots WHERE parent {_among(2)}),
     secrets AS (
         SELECT id FROM memories WHERE id {_among(3)}
         UNION SELECT id FROM statements JOIN memories USING (id) WHERE conversation IN (FROM chats)
         UNION SELECT m.id FROM memories m JOIN citations ON statement = m.id
-              JOIN messages ON messages.id = message WHERE conversation IN (FROM chats)),
+              JOIN messages ON messages.id = message WHERE conversation IN (FROM chats))"""
+
+_DECIDED = "SELECT memory FROM members JOIN decisions ON target = statement WHERE NOT undone AND action"
+
+# A successor that was known before the memory that it replaced gives nothing of that away.
+_HEIRS = f"""
+    WITH RECURSIVE {_SECRETS},
+    enclosed AS (SELECT id FROM memories WHERE project {_among(1)}),
+    follows AS MATERIALIZED (
+        FROM (SELECT old.id AS old, heir.id AS heir
+              FROM memories old JOIN memories heir ON heir.id = old.superseded_by
+              WHERE heir.valid_from >= old.valid_from
+              UNION SELECT memory, later FROM pairs JOIN members ON statement = earlier
+              WHERE relation = 'same' AND later IN (SELECT id FROM memories))
+        WHERE heir NOT IN ({_DECIDED} IN ('share', 'wall', 'hide'))),
+    heirs(id) AS (
+        SELECT heir FROM follows
+        WHERE old IN (FROM secrets) OR old IN (FROM enclosed) AND heir NOT IN ({_DECIDED} = 'move')
+        UNION SELECT heir FROM follows JOIN heirs ON old = id)
+    FROM heirs EXCEPT FROM secrets EXCEPT FROM enclosed"""
+
+_BETRAYING = f"""
+    WITH {_SECRETS},
     stating AS (
         SELECT said.conversation, said.position, statement = m.id OR m.id {_among(3)} AS closes
         FROM memories m JOIN members ON memory = m.id JOIN citations USING (statement)
@@ -52,7 +74,7 @@ class Walls(Table):
     def marks(self) -> list[Mark]:
         """Where things with different marks have merged, each of the marks is given."""
         latest = dict(
-            self._db.rows(
+            self._db.kept_rows(
                 """SELECT target, arg_max(action, (decided_at, id)) AS level FROM decisions
                    WHERE action IN ('share', 'wall', 'hide') AND NOT undone
                    GROUP BY target HAVING level <> 'share'"""
@@ -90,7 +112,17 @@ class Walls(Table):
         and lessons drawn from it. Where it only restated one that is hidden by its place, the turns around
         that and the summaries go.
         """
+        memories = self.heirs(projects, conversations, memories).union(memories)
         return set(self._db.column(_BETRAYING, projects, conversations, memories))
+
+    def heirs(
+        self, projects: Collection[str], conversations: Collection[str], memories: Collection[str]
+    ) -> set[str]:
+        """The memories elsewhere that replace or restate what these hold, directly or through others.
+
+        One with a setting of its own inherits nothing, and one that was moved leaves its project's wall.
+        """
+        return set(self._db.column(_HEIRS, projects, conversations, memories))
 
     def placed(self, ids: Collection[str]) -> dict[str, str | None]:
         """The project of each of these that is a memory, a message or a conversation."""

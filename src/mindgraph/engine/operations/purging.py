@@ -10,6 +10,7 @@ from mindgraph.engine.purging.extent import Extent, marks_of
 from mindgraph.engine.purging.planning import plan
 from mindgraph.engine.purging.preview import counts, examples, inherited_walls
 from mindgraph.engine.records import Json, find_record
+from mindgraph.engine.visibility import bequests
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.ids import content_id
 from mindgraph.model.purges import Purge
@@ -33,10 +34,11 @@ def purge(engine: Engine, caller: Caller, *, id: Id = "", project: Name = "", pr
             return counts(store, Extent())
         subject, extent = _planned(store, id, project)
         reply, walls = subject | counts(store, extent), inherited_walls(store, extent)
+        kept_hidden = bequests(store, caller, extent.statements)
         store.table(Purges).add(Purge(key, caller.at, marks_of(store, extent)))
         erase(change, key, extent)
         left = walls.keys() - store.conversations.absent(walls)
-        change.decide([caller.decision(walls[chat], chat) for chat in sorted(left)])
+        change.decide([*kept_hidden, *(caller.decision(walls[chat], chat) for chat in sorted(left))])
         return reply
 
     if preview:

@@ -6,6 +6,7 @@ from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, find_record
+from mindgraph.engine.visibility import bequests
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 from mindgraph.store import Store
 
@@ -45,6 +46,7 @@ def remove(
         members = store.memories.statements_of(set(store.memories.holding(lost).values()))
         surviving = {memory for statement, memory in members.items() if statement not in lost}
         if not preview:
+            change.decide(bequests(store, caller, lost))
             change.erase_messages(messages)
             change.erase_statements(statements)
             conversations = store.erasure.erase_if_empty(conversations)

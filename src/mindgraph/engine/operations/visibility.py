@@ -12,7 +12,7 @@ from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, find_record
 from mindgraph.engine.screening import withheld
-from mindgraph.engine.visibility import sight_of
+from mindgraph.engine.visibility import inherited_marks, sight_of
 from mindgraph.model.conversations import ProjectHint
 from mindgraph.model.decisions import Action
 from mindgraph.model.errors import InvalidInputError, NotFoundError
@@ -39,9 +39,8 @@ def visibility(
         }[kind]()
         change.decide([caller.decision(_ACTIONS[str(level)], each) for each in targets])
         if kind == "project":
-            store.projects.confirm(
-                key
-            )  # a cluster that is found again under another name would lose its wall
+            # A cluster that is found again under another name would lose its wall.
+            store.projects.confirm(key)
         change.lessons_changed = True
 
     if level:
@@ -75,11 +74,15 @@ def _find(engine: Engine, target: str, *, may_create: bool) -> tuple[str, str]:
         ) from None
     if kind == "message":
         raise InvalidInputError(f"{target!r} is a message: give its conversation or one of its memories")
+    if kind not in ("conversation", "memory"):
+        raise InvalidInputError(f"{target!r} is hidden with its project or conversation: give one of those")
     return kind, key
 
 
 def _levels(store: Store) -> dict[tuple[str, str], str]:
-    strictest_last = sorted(store.table(Walls).marks(), key=lambda mark: mark.is_private)
+    strictest_last = sorted(
+        store.table(Walls).marks() + inherited_marks(store), key=lambda mark: mark.is_private
+    )
     return {(mark.type, mark.id): "private" if mark.is_private else "walled" for mark in strictest_last}
 
 
@@ -95,6 +98,8 @@ def _describe(store: Store, kind: str, key: str, level: str) -> Json:
 
 def _note(store: Store, record: Json) -> str | None:
     """What the person might not expect."""
+    if any(mark.id == record["id"] for mark in inherited_marks(store)):
+        return "It takes this from a memory that it replaces or restates, until you give it a setting."
     if record["visibility"] == "shared":
         sight = sight_of(store, Caller(is_agent=True))
         if record["id"] in sight.hidden_projects or withheld(store, sight, [record["id"]]):

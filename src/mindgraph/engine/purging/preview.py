@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from mindgraph.engine.purging.extent import Extent
 from mindgraph.engine.records import Json, Records
+from mindgraph.engine.visibility import inherited_marks
 from mindgraph.model.decisions import Action
 from mindgraph.model.memories import Ending
 from mindgraph.store import Store
@@ -48,7 +49,7 @@ def examples(store: Store, extent: Extent) -> Json:
 
 def inherited_walls(store: Store, extent: Extent) -> dict[str, Action]:
     """A hidden memory hides the chat that stated it, which must not be shown to agents once that is gone."""
-    marks = store.table(Walls).marks() if extent.cut else []
+    marks = store.table(Walls).marks() + inherited_marks(store) if extent.cut else []
     if not marks:
         return {}
     reach, walls = store.table(Reach), {}
