@@ -1,4 +1,11 @@
-from exports import chatgpt_chat, claude_code_lines, jsonl, write_chatgpt_export, write_claude_code_transcript
+from exports import (
+    chatgpt_chat,
+    claude_code_lines,
+    jsonl,
+    write,
+    write_chatgpt_export,
+    write_claude_code_transcript,
+)
 from product import eventually
 
 TURNS = ["Why is the kiln cold?", "Check the fuse.", "The thermocouple was loose", "Good find."]
@@ -71,3 +78,14 @@ def test_installed_tools_are_offered_with_a_count(mind, home):
     assert mind.call("watched")["tools"][0]["watched"]
     mind.call("unwatch", path=tool["path"])
     assert mind.call("watched")["folders"] == []
+
+
+def test_an_excluded_file_does_not_come_in_through_a_watched_one(mind, tmp_path):
+    for name, text in {
+        "diary/june.md": "The kiln was a gift.",
+        "shop/CLAUDE.md": "Run the linter first.\n@../diary/june.md\n",
+    }.items():
+        write(tmp_path / name, text)
+    mind.call("exclude", path=tmp_path / "diary")
+    mind.call("watch", path=tmp_path)
+    assert eventually(lambda: texts(mind)) == ["Run the linter first."]

@@ -1,8 +1,11 @@
 import queue
 import shutil
+import threading
 import time
 
 import pytest
+from watchdog.events import EventsLostEvent
+from watchdog.observers.api import EventEmitter
 
 from exports import write
 from mindgraph.sources import watcher as module
@@ -90,9 +93,22 @@ def test_polls_where_the_system_gives_no_events(watcher, reports, tmp_path, monk
     def refuse(_):
         raise OSError(28, "inotify watch limit reached")
 
+    threads = set(threading.enumerate())
     monkeypatch.setattr(module.Observer, "start", refuse)
     watcher.set_roots([tmp_path])
     assert until(reports, write(tmp_path / "a.md", "a")) and until(reports, write(tmp_path / "b.md", "b"))
+    assert set(threading.enumerate()) <= threads
+
+
+def test_lost_events_bring_on_a_rescan(watcher, reports, tmp_path, monkeypatch):
+    def overflow(emitter, event):
+        queue_event(emitter, EventsLostEvent(emitter.watch.path, is_directory=True))
+
+    queue_event = EventEmitter.queue_event
+    monkeypatch.setattr(EventEmitter, "queue_event", overflow)
+    first = write(tmp_path / "a.md", "a")
+    watcher.set_roots([tmp_path])
+    assert until(reports, first) and until(reports, write(tmp_path / "b.md", "b"))
 
 
 def test_files_are_reported_again_after_a_failure(reports, tmp_path, monkeypatch):

@@ -92,11 +92,10 @@ class Watching:
                 capture = reading.capture = self._capture
                 if capture.paused or name not in capture.watched:
                     break
-                if capture.excludes_path(file):
-                    continue
                 known = len(reading.problems)
-                notes = capture.watched[name]
-                reading.take(read(file, bookmarks=self._store.bookmarks.get, notes=notes, named=False))
+                notes, marks = capture.watched[name], self._store.bookmarks.get
+                excluded = capture.excludes_path  # also of a link's target, and of what a CLAUDE.md includes
+                reading.take(read(file, bookmarks=marks, excluded=excluded, notes=notes, named=False))
                 problems.pop(str(file), None)
                 problems.update({str(file): problem.reason for problem in reading.problems[known:]})
             reading.finish()

@@ -31,6 +31,7 @@ _REST_PER_SCAN = 300  # a scan is followed by this many times its own CPU time o
 _EVENTS: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
     *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent),
+    events.EventsLostEvent,  # it comes as an event of the root folder, and so brings on a rescan
 ]
 
 _Stamp = tuple[int, ...]
@@ -134,9 +135,8 @@ class Watcher:
             for root in roots:
                 try:
                     self._serve(root)
-                except Exception as error:
-                    # The error's own message could quote a person's text.
-                    _log.warning("Changed files could not be handed over (%s)", type(error).__name__)
+                except Exception:
+                    _log.warning("Changed files could not be handed over")
             with self._changed:
                 if self._is_running() and list(map(id, roots)) == list(map(id, self._roots.values())):
                     due = min((min(root.report_at(), root.scan_at) for root in roots), default=float("inf"))
@@ -186,8 +186,9 @@ class Watcher:
                 observer.schedule(handler, str(root.path.resolve()), recursive=True, event_filter=_EVENTS)
                 observer.start()
                 root.observer = observer
-            except OSError as error:
-                _log.warning("A folder gives no events, so it is polled (%s)", error.strerror)
+            except OSError:
+                observer.stop()  # on Linux, scheduling has started threads and taken an inotify instance
+                _log.warning("A folder gives no events, so it is polled", exc_info=True)
 
 
 def _stop_observing(root: _Root) -> None:
