@@ -129,7 +129,7 @@ class State(QObject):
             self.refresh()
         elif event["type"] in ("changed", "watching"):
             self._refresh_soon()
-        elif event["type"] == "agents":
+        elif event["type"] in ("agents", "sync"):
             self.changed.emit()
 
     def _refresh_soon(self) -> None:

@@ -11,6 +11,7 @@ from mindgraph_desktop.settings.keys import Keys
 from mindgraph_desktop.settings.models import Models
 from mindgraph_desktop.settings.profiles import Profiles
 from mindgraph_desktop.settings.sources import Sources
+from mindgraph_desktop.settings.sync import Sync
 from mindgraph_desktop.state import State
 
 _SECTIONS = {
@@ -18,6 +19,7 @@ _SECTIONS = {
     Agents: "chat",
     Exclusions: "filter",
     Models: "search",
+    Sync: "sync",
     Keys: "lock",
     Profiles: "person",
 }

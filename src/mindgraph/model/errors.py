@@ -45,6 +45,10 @@ class BackupError(MindGraphError):
     """A backup cannot be written, or a file cannot be restored."""
 
 
+class SyncError(MindGraphError):
+    """The shared storage cannot be reached or used."""
+
+
 class ModelUnavailableError(MindGraphError):
     """A model is neither on disk nor to be downloaded."""
 

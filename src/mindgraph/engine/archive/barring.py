@@ -106,7 +106,7 @@ def _reworded(store: Store, lines: Sequence[MessageLine]) -> list[MessageLine]:
     for line in lines:
         pieces[line.conversation].append(Message(line.id, line.conversation, line.role, line.text, line.at))
     chats = [Conversation(key, "", messages=messages) for key, messages in pieces.items()]
-    barrier = Barrier(store, [(chat, None) for chat in chats], store.messages.absent([m.id for m in lines]))
+    barrier = Barrier(store, [(chat, None) for chat in chats])
     passed = {
         message.id for chat in chats if (kept := barrier.admit(chat, None)) for message in kept.messages
     }
@@ -115,9 +115,11 @@ def _reworded(store: Store, lines: Sequence[MessageLine]) -> list[MessageLine]:
 
 def _purged_projects(store: Store, lines: Sequence[ProjectLine]) -> dict[str, datetime]:
     """When each was last purged."""
-    aliases = store.projects.own_aliases()
+    aliases = store.projects.own_aliases()  # a purge marks these and the ids
     for line in lines:
         aliases[line.id] |= line.aliases
+    for key, own in aliases.items():
+        own.add(key)
     times = store.table(Purges).marked(Marked.PROJECT, (alias for own in aliases.values() for alias in own))
     return {
         key: max(times[a] for a in marked) for key, own in aliases.items() if (marked := own & times.keys())
