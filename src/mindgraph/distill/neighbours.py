@@ -17,6 +17,7 @@ _NEAREST = 3
 _CONSIDERED = 8
 _LEAST_SIMILARITY = 0.15
 _SAMPLE = 2_000
+_WIDENED_AT_ONCE = 1_024  # vectors; all of them as floats would take four times the memory
 _OTHER_SCOPE_PENALTY = np.float32(0.1)
 
 _COLUMNS = np.dtype(
@@ -34,18 +35,18 @@ class _Scope:
 
     def __init__(self, dimensions: int) -> None:
         self.points: list[Point] = []
-        # Whole numbers, whose products float32 sums exactly, so that batching cannot change a similarity.
-        self.vectors = np.empty((0, dimensions), np.float32)
+        self.vectors = np.empty((0, dimensions), np.int8)
         self.columns = np.empty(0, _COLUMNS)
 
     def add(self, point: Point, vector: NDArray[np.int8]) -> int:
         row = len(self.points)
         if row == len(self.vectors):
-            self.vectors = np.concatenate([self.vectors, np.empty((row // 2 + 64, len(vector)), np.float32)])
+            self.vectors = np.concatenate([self.vectors, np.empty((row // 2 + 64, len(vector)), np.int8)])
             self.columns = np.resize(self.columns, len(self.vectors))
         self.points.append(point)
         self.vectors[row] = vector
-        scale = 1 / max(float(self.vectors[row] @ self.vectors[row]) ** 0.5, 1)
+        wide = vector.astype(np.float32)
+        scale = 1 / max(float(wide @ wide) ** 0.5, 1)
         voice = tie_break(point.voice) if point.voice else 0
         self.columns[row] = (point.said_at, tie_break(point.id), voice, scale, point.threshold, point.linked)
         return row
@@ -116,7 +117,7 @@ def _compare(
     scale = np.ascontiguousarray(theirs["scale"])
     penalty = np.float32(0) if other is own else _OTHER_SCOPE_PENALTY
     displaced: set[str] = set()
-    for n, products in enumerate(own.vectors[rows] @ other.vectors[: len(theirs)].T):
+    for n, products in enumerate(_products(own.vectors[rows], other.vectors[: len(theirs)])):
         said_at, tie, voice, own_scale = (mine[name][n] for name in ("said_at", "tie", "voice", "scale"))
         similarity = products * (scale * own_scale) - penalty
         if voice:
@@ -133,6 +134,15 @@ def _compare(
         order = np.lexsort((theirs["tie"][best], theirs["said_at"][best], similarity[best]))
         near[n] += [(float(similarity[k]), other.points[k]) for k in best[order[-_CONSIDERED:]]]
     return displaced
+
+
+def _products(few: NDArray[np.int8], many: NDArray[np.int8]) -> NDArray[np.float32]:
+    """Of whole numbers, which float32 sums exactly, so that batching cannot change a similarity."""
+    wide, products = few.astype(np.float32), np.empty((len(few), len(many)), np.float32)
+    for start in range(0, len(many), _WIDENED_AT_ONCE):
+        part = slice(start, start + _WIDENED_AT_ONCE)
+        products[:, part] = wide @ many[part].astype(np.float32).T
+    return products
 
 
 def _choose(point: Point, near: list[tuple[float, Point]]) -> Neighbourhood:
