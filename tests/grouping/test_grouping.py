@@ -172,6 +172,14 @@ def test_sketches_follow_erasure_and_the_embedder(mind):
     assert all(sketch.vector.tobytes() != before.get(sketch.id) for sketch in sketches.all())
 
 
+def test_nothing_is_sketched_until_a_chat_needs_a_place(mind):
+    mind.import_records(chats("cook", COOKING[:-1], project="Suppers"))
+    sketches = mind.engine.store.table(Sketches)
+    assert sketches.all() == []
+    mind.import_records(chats("loose", COOKING[-1:]))
+    assert len(sketches.all()) == len(COOKING)
+
+
 def test_nothing_to_do_is_one_query(mind, monkeypatch):
     mind.import_records(chats("c", COOKING))
     mind.settle()

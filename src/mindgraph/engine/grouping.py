@@ -24,6 +24,7 @@ from mindgraph.model.chunks import chunks
 from mindgraph.model.projects import Placement
 from mindgraph.store import Store
 from mindgraph.store.sketches import Sketches
+from mindgraph.store.syncing import KeptProjects
 from mindgraph.store.walls import Walls
 
 _AT_ONCE = 250
@@ -77,6 +78,9 @@ class Grouping:
         unsearched = self._sketches.unsearched(json.dumps(names, sort_keys=True))
         for stamps in chunks(list(unsearched.items()), _AT_ONCE):
             yield partial(self._search, Catalogue(names) if names else None, dict(stamps))
+        # Sketches serve only to place a chat or name a project, so they wait until there is one.
+        if not (self._sketches.has_unplaced() or untitled_projects(self._store)):
+            return
         wanted = self._models.embedder_name
         unembedded = self._sketches.unembedded(wanted)
         if not (unembedded or self._sketches.has_fresh()):
@@ -98,6 +102,7 @@ class Grouping:
             projects = change.store.projects.all()
             # Taking a chat out of a walled or private project would show it to agents.
             guarded = {mark.id for mark in change.store.table(Walls).marks() if mark.type == "project"}
+            guarded |= change.store.table(KeptProjects).present()  # or send it to other machines
             homes: dict[str, tuple[str | None, Placement | None]] = {}
             for key, now in change.store.conversations.get(stamps).items():
                 was, home = now.home if now.placement is Placement.NAMED else None, named.get(key)

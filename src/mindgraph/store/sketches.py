@@ -89,6 +89,15 @@ class Sketches(Table):
     def mark_weighed(self, ids: Collection[str], weighed: bool) -> None:
         self._db.run(f"UPDATE sketches SET weighed = ? WHERE id {AMONG}", weighed, ids)
 
+    def has_unplaced(self) -> bool:
+        """Whether a conversation that the person wrote in has no project."""
+        return bool(
+            self._db.value(
+                f"""SELECT count(*) FROM conversations
+                    WHERE project IS NULL AND id IN (SELECT conversation FROM messages WHERE {_TYPED})"""
+            )
+        )
+
     def has_fresh(self) -> bool:
         return bool(self._db.value("SELECT count(*) FROM sketches WHERE NOT weighed AND sealed IS NOT NULL"))
 
