@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from mindgraph.engine.change import Change
+from mindgraph.engine.held_memories import HeldMemories
 from mindgraph.engine.writer import Writer
 from mindgraph.model.chunks import chunks
 from mindgraph.model.errors import StoppingError
@@ -16,6 +17,7 @@ from mindgraph.search.index import Context, Hit, Index, Query
 from mindgraph.search.tables import load_lancedb
 from mindgraph.store import Store
 from mindgraph.store.messages import StoredMessage
+from mindgraph.vault.sealing import BrokenSealError
 
 _MEMORIES_AT_ONCE = 20_000
 _MESSAGES_AT_ONCE = 2_000
@@ -31,12 +33,14 @@ class Indexer:
     def __init__(self, store: Store, writer: Writer) -> None:
         self._store = store
         self._writer = writer
+        self.memories = HeldMemories()  # whole once a search has returned
         self._index = Index()
         self._index.hold_tables(True)
         self._can_answer: Future[None] = Future()
         self._has_had_turn: Future[None] = Future()
         self._is_full: Future[None] = Future()
         self._has_answered = threading.Event()
+        self.problems: list[str] = []
         writer.observe(self._follow)
 
     def start(self, background: Callable[[], None]) -> None:
@@ -61,24 +65,32 @@ class Indexer:
         finally:
             self._has_answered.set()
 
+    def may_be_stale(self, message: str) -> bool:
+        """False only if neither it nor the turn before it stated a memory that has an ending."""
+        if self.problems or not self._is_full.done():
+            return True
+        turns = (message, self._index.turn_before(message))
+        return any(turn and self.memories.stated_an_ended_one(turn) for turn in turns)
+
     def _fill(self) -> None:
         try:
             self._in_turns(self._store.memories.ids(), _MEMORIES_AT_ONCE, self._load_memories)
-            messages = self._store.messages.ids()
-            if len(messages) <= _MESSAGES_WORTH_WAITING_FOR:
-                self._in_turns(messages, _MESSAGES_AT_ONCE, self._load_messages)
-                self._is_full.set_result(None)
+            if self._store.messages.count() <= _MESSAGES_WORTH_WAITING_FOR:
+                self._fill_messages()
             self._can_answer.set_result(None)
             self._build_tables()
             if not self._is_full.done():
-                self._in_turns(messages, _MESSAGES_AT_ONCE, self._load_messages)
-                self._is_full.set_result(None)
+                self._fill_messages()
         except Exception as error:
             if not isinstance(error, StoppingError):
                 _log.exception("The index could not be filled")
             for future in (self._can_answer, self._has_had_turn, self._is_full):
                 if not future.done():
                     future.set_exception(error)
+
+    def _fill_messages(self) -> None:
+        self._in_turns(self._store.messages.ids(), _MESSAGES_AT_ONCE, self._load_messages)
+        self._is_full.set_result(None)
 
     def _build_tables(self) -> None:
         """Importing LanceDB would hold up the question that the owner was started for, so that goes first."""
@@ -90,13 +102,19 @@ class Indexer:
 
     def _in_turns(self, ids: Sequence[str], size: int, load: Callable[[Sequence[str]], None]) -> None:
         for some in chunks(ids, size):
-            self._writer.between_writes(partial(load, some))
+            try:
+                self._writer.between_writes(partial(load, some))
+            except BrokenSealError as error:  # all but the damaged record can still be searched
+                self.problems = [str(error)]
+                if len(some) > 1:
+                    self._in_turns(some, (len(some) + 1) // 2, load)
 
     def _follow(self, change: Change) -> None:
         if change.vectors_discarded:
             self._index.clear_vectors()
         if change.gone_memories:
             self._index.remove("memory", list(change.gone_memories))
+            self.memories.remove(change.gone_memories)
         if change.erased_messages:
             self._index.remove("message", list(change.erased_messages))
         self._put_memories(change.memories)
@@ -118,11 +136,12 @@ class Indexer:
     def _put_memories(self, memories: Sequence[Memory]) -> None:
         if not memories:
             return
+        self.memories.put(memories)
         ids = [memory.id for memory in memories]
         origins = self._store.memories.origins(ids)
         entries = []
         for memory in memories:
-            conversation, source = origins.get(memory.id, (None, memory.origin.value))
+            conversation, source = origins.get(memory.id) or (None, memory.origin)
             entries.append(
                 Entry(
                     id=memory.id,

@@ -1,9 +1,8 @@
 """What the index holds, and how a long text is cut into passages."""
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 EntryType = Literal["memory", "message"]
 
@@ -14,8 +13,7 @@ _BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。", "？", "！"), ("; ", "
 _VISIBLE = re.compile(r"\S")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A memory or a message. It is found while `at` ≤ as_of < `valid_to`, and never once forgotten."""
 
     id: str

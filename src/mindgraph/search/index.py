@@ -14,7 +14,7 @@ from mindgraph.search.question import read_question
 from mindgraph.search.ranking import Ranking
 from mindgraph.search.reranking import rerank
 from mindgraph.search.results import choose
-from mindgraph.search.shelf import Shelf
+from mindgraph.search.shelf import NO_ROW, Shelf
 from mindgraph.search.vectors import Vectors
 
 __all__ = ["Context", "Hit", "Index", "Query"]
@@ -73,6 +73,11 @@ class Index:
             for shelf in self._shelves.values():
                 shelf.keywords.tables.drop_erased()
                 shelf.vectors.tables.drop_erased()
+
+    def turn_before(self, message: str) -> str | None:
+        shelf = self._shelves["message"]
+        row = shelf.rows.get(message)
+        return None if row is None or (before := shelf.before.values[row]) == NO_ROW else shelf.ids[before]
 
     def search(self, query: Query, context: Context) -> list[Hit]:
         """The best hits first, or none if nothing bears on the question."""

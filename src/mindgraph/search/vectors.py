@@ -10,6 +10,7 @@ from mindgraph.search.columns import Numbers, Scores
 from mindgraph.search.tables import Segments, code_table, sign_bits
 
 _BLOCK = 8_192  # vectors lie in blocks, so that growing never copies them
+_AT_ONCE = 2_048  # so many fit in the processor's cache
 _LARGEST_TABLE = 300_000  # passages; two cores can scan two tables at once
 
 
@@ -35,10 +36,10 @@ class Vectors:
 
     def cosines(self, passages: Numbers, vector: NDArray[np.int8]) -> Scores:
         """NaN for a passage that has no vector."""
-        rows, other = self.get(passages).astype(np.float32), vector.astype(np.float32)
-        # einsum, unlike @, wakes no pool of BLAS threads
-        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows) * np.einsum("j,j", other, other))
-        return np.asarray(np.einsum("ij,j->i", rows, other) / np.where(lengths > 0, lengths, np.nan))
+        other = vector.astype(np.float32)
+        return np.concatenate(
+            [_cosines(self.get(part).astype(np.float32), other) for part in _parts(passages)]
+        )
 
     def _write(self, passages: Numbers, vectors: NDArray[np.int8]) -> None:
         for number, places in _by_block(passages):
@@ -53,8 +54,14 @@ class Vectors:
         return code_table(np.concatenate([sign_bits(self.get(part)) for part in _parts(passages)]))
 
 
+def _cosines(rows: Scores, other: Scores) -> Scores:
+    # einsum, unlike @, wakes no pool of BLAS threads
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows) * np.einsum("j,j", other, other))
+    return np.asarray(np.einsum("ij,j->i", rows, other) / np.where(lengths > 0, lengths, np.nan))
+
+
 def _parts(passages: Numbers) -> list[Numbers]:
-    return np.array_split(passages, len(passages) // _BLOCK + 1)
+    return np.array_split(passages, len(passages) // _AT_ONCE + 1)
 
 
 def _by_block(passages: Numbers) -> list[tuple[int, Numbers]]:

@@ -1,7 +1,9 @@
 """The DuckDB database: queries, transactions, batch inserts, and writing it out afresh."""
 
 import os
+import shutil
 import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -21,10 +23,12 @@ AMONG = "IN (SELECT unnest(?::VARCHAR[]))"  # takes one parameter: a collection 
 _SETTINGS: dict[str, Any] = {
     "storage_compatibility_version": "v1.5.0",  # a newer DuckDB must not upgrade the file unasked
     "autoinstall_known_extensions": False,
+    "checkpoint_threshold": "1TB",  # see `checkpoint_when_due`
     "threads": 1,  # most queries take a few milliseconds, and a second thread only adds to that
     "memory_limit": "256MB",  # mostly a cache of sealed pages, which the system's own cache also holds
 }
 
+_LONGEST_LOG = 16 * 2**20
 _OUR_MISTAKES = (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError)
 
 
@@ -39,7 +43,10 @@ def moment(value: int | None) -> datetime | None:
 class Database:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
+        self._checkpoint_at = _LONGEST_LOG
         self._draft = path.with_name(f"{path.name}.new")
+        self._kept: dict[str, list[tuple[Any, ...]]] = {}
+        self._transacting: set[int] = set()  # threads
         with self._reporting(OSError, *_OUR_MISTAKES):
             self._connection = Connection(lambda: duckdb.connect(str(path), read_only, _SETTINGS))
             if not read_only:
@@ -54,6 +61,15 @@ class Database:
         with self._cursor() as cursor:
             return cursor.execute(sql, values).fetchall()
 
+    def kept_rows(self, sql: str) -> Sequence[tuple[Any, ...]]:
+        """For a small table that most requests read: kept until the next write, as a query takes 2 ms."""
+        if self._transacting:
+            return self.rows(sql)
+        kept = self._kept  # a write that begins from here on leaves this one behind
+        if sql not in kept:
+            kept[sql] = self.rows(sql)
+        return kept[sql]
+
     def arrays(self, sql: str, *parameters: Any) -> dict[str, Any]:
         """Each column as a numpy array, by name: far faster than rows where there are many."""
         with self._cursor() as cursor:
@@ -66,7 +82,10 @@ class Database:
         return next(iter(self.column(sql, *parameters)), None)
 
     def run(self, sql: str, *parameters: Any) -> None:
-        self.rows(sql, *parameters)
+        try:
+            self.rows(sql, *parameters)
+        finally:
+            self._kept = {}
 
     def run_with(self, batch: Sequence[Mapping[str, Any]], sql: str) -> None:
         """Run `sql` with `batch` as a table of that name: through Arrow, far faster than row by row."""
@@ -88,6 +107,7 @@ class Database:
     def transaction(self) -> Iterator[None]:
         with self._cursor():
             self.run("BEGIN")
+            self._transacting.add(threading.get_ident())
             try:
                 yield
                 self.run("COMMIT")
@@ -95,6 +115,22 @@ class Database:
                 with suppress(duckdb.Error, StoreError):  # a failed commit has rolled back already
                     self.run("ROLLBACK")
                 raise
+            finally:
+                self._transacting.discard(threading.get_ident())
+
+    def checkpoint_when_due(self) -> None:
+        """Move a long log into the file. If that fails, nothing is lost, and it is tried again later.
+
+        Left to itself, DuckDB does this within a commit, and then reports a failure though the rows are stored.
+        """
+        with suppress(FileNotFoundError):
+            size = _logs(self.path)[0].stat().st_size
+            if size >= self._checkpoint_at:
+                try:
+                    self.run("CHECKPOINT")
+                    self._checkpoint_at = _LONGEST_LOG
+                except StoreError:
+                    self._checkpoint_at = size + _LONGEST_LOG
 
     def copy_to(self, path: Path) -> None:
         """A new file with the rows of one moment and no trace of deleted ones. Reads and writes go on."""
@@ -129,6 +165,7 @@ class Database:
                 _delete(self._draft)
                 raise StoreError(f"the log of {self.path} could not be written into it: check the disk")
             self._draft.replace(self.path)
+            shutil.rmtree(f"{self.path}.tmp", ignore_errors=True)  # pages spilt before a crash
             if sys.platform != "win32":  # where a folder cannot be opened, and need not be
                 _sync(self.path.parent)
 

@@ -61,14 +61,16 @@ class Edges(Table):
 
     def nearest(self, memories: Collection[str]) -> dict[str, list[str]]:
         """Each memory's own typed and close neighbours: a cheap part of `touching`, for ranking."""
+        # Any other condition in the WHERE would keep DuckDB from using the index.
+        rows = self._db.rows(
+            """SELECT later, earlier, similarity >= 0.5 OR relation IN ('extends', 'supports')
+               FROM pairs WHERE later IN $1
+               UNION ALL SELECT start_id, end_id, true FROM links WHERE start_id IN $1""",
+            memories,
+        )
         linked: dict[str, list[str]] = {}
-        for a, b in self._db.rows(
-            f"""SELECT later, earlier FROM pairs
-                WHERE later {AMONG} AND (similarity >= 0.5 OR relation IN ('extends', 'supports'))
-                UNION ALL SELECT start_id, end_id FROM links WHERE start_id {AMONG}""",
-            memories,
-            memories,
-        ):
-            linked.setdefault(a, []).append(b)
-            linked.setdefault(b, []).append(a)
+        for a, b, is_close in rows:
+            if is_close:
+                linked.setdefault(a, []).append(b)
+                linked.setdefault(b, []).append(a)
         return linked

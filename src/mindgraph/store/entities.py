@@ -163,12 +163,20 @@ class Entities(Table):
 
     def sharing(self, memories: Collection[str]) -> list[tuple[str, str]]:
         """Each memory with those that name a rare entity that it names, the rarest and latest first."""
-        return self._db.rows(
-            f"""SELECT own.memory, other.memory FROM rare_mentions own JOIN rare_mentions other USING (entity)
-                WHERE own.memory {AMONG} AND other.memory <> own.memory
-                GROUP BY ALL ORDER BY min(own.sharers), max(other.said_at) DESC, 2""",
-            memories,
+        # Two look-ups by index take half as long as planning their join.
+        named = self._db.rows("SELECT memory, entity, sharers FROM rare_mentions WHERE memory IN ?", memories)
+        if not named:
+            return []
+        others = self._db.rows(
+            "SELECT memory, entity, said_at FROM rare_mentions WHERE entity IN ?", {row[1] for row in named}
         )
+        ranked = sorted(
+            (sharers, -said_at, other, own)
+            for own, entity, sharers in named
+            for other, shared, said_at in others
+            if shared == entity and other != own
+        )
+        return list(dict.fromkeys((own, other) for _, _, other, own in ranked))
 
     def rare_mention_changes(self, most: int) -> tuple[list[dict[str, object]], list[dict[str, object]]]:
         """What `rare_mentions` lacks, and what it has too much, for entities in at most `most` memories."""

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from sys import intern
+from typing import Any
 
 from mindgraph.model.memories import Dispute, Ending, Folded, Kind, Memory, Origin
 from mindgraph.model.times import from_micros, to_micros
@@ -10,6 +12,8 @@ from mindgraph.store.database import AMONG, micros, moment
 from mindgraph.store.table import Table
 
 _CURRENT = "(valid_to IS NULL OR valid_to > $1)"
+_KINDS = {kind.value: kind for kind in Kind}
+_ORIGINS = {origin.value: origin for origin in Origin}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,33 +65,14 @@ class Memories(Table):
         }
 
     def get(self, ids: Collection[str]) -> dict[str, Memory]:
-        found = {}
-        for key, kind, signal, origin, project, start, last, mentions, end, ending, *rest in self._db.rows(
+        rows = self._db.rows(
             "SELECT id, kind, signal, origin, project, valid_from, last_said, mentions, valid_to, ending, "
             f"superseded_by, pinned, archived_at, sealed FROM memories WHERE id {AMONG}",
             ids,
-        ):
-            superseded_by, pinned, archived_at, sealed = rest
-            text, speaker, sources = self._unseal(key, sealed)
-            found[key] = Memory(
-                id=key,
-                text=text,
-                kind=Kind(kind),
-                signal=signal,
-                origin=Origin(origin),
-                project=project,
-                valid_from=from_micros(start),
-                last_said=from_micros(last),
-                mentions=mentions,
-                sources=tuple(sources),
-                valid_to=moment(end),
-                ending=ending and Ending(ending),
-                superseded_by=superseded_by,
-                pinned=pinned,
-                speaker=speaker,
-                archived_at=moment(archived_at),
-            )
-        return found
+        )
+        return {
+            row[0]: _memory(row, *sealed) for row, sealed in zip(rows, self._unseal_all(rows), strict=True)
+        }
 
     def ids(self) -> list[str]:
         """The oldest first."""
@@ -110,20 +95,20 @@ class Memories(Table):
 
     def origins(self, memories: Collection[str]) -> dict[str, tuple[str, str]]:
         """The conversation and source of each memory that was first said in a chat."""
-        rows = self._db.rows(
-            "SELECT s.id, c.id, c.source FROM statements s JOIN conversations c ON c.id = s.conversation "
-            f"WHERE s.id {AMONG}",
-            memories,
-        )
-        return {memory: (conversation, source) for memory, conversation, source in rows}
+        # A join would read the conversations whole.
+        rows = self._db.rows(f"SELECT id, conversation FROM statements WHERE id {AMONG}", memories)
+        chats = {chat for _, chat in rows if chat}
+        if not chats:
+            return {}
+        sources = dict(self._db.rows(f"SELECT id, source FROM conversations WHERE id {AMONG}", chats))
+        return {memory: (chat, sources[chat]) for memory, chat in rows if chat in sources}
 
     def disputes(self, at: datetime, memories: Collection[str] | None = None) -> list[Dispute]:
         """Those between memories that are both current, the weightiest first."""
-        select = "SELECT earlier, later, confidence FROM disputes"
-        if memories is None:
-            disputes = self._db.rows(select)
-        else:
-            disputes = self._db.rows(f"{select} WHERE earlier {AMONG} OR later {AMONG}", memories, memories)
+        disputes = self._db.kept_rows("SELECT earlier, later, confidence FROM disputes")
+        if memories is not None:
+            asked = set(memories)
+            disputes = [row for row in disputes if row[0] in asked or row[1] in asked]
         if not disputes:
             return []
         weights = dict(
@@ -161,3 +146,27 @@ class Memories(Table):
                 f"SELECT project, count(*) FROM memories WHERE {_CURRENT} GROUP BY 1", to_micros(at)
             )
         )
+
+
+def _memory(row: tuple[Any, ...], text: str, speaker: str | None, sources: list[str]) -> Memory:
+    """Each start makes and holds all of them, so it shares what it can."""
+    key, kind, signal, origin, project, start, last, mentions, end, ending, heir, pinned, archived, _ = row
+    valid_from = from_micros(start)
+    return Memory(
+        id=key,
+        text=text,
+        kind=_KINDS[kind],
+        signal=signal,
+        origin=_ORIGINS[origin],
+        project=project and intern(project),
+        valid_from=valid_from,
+        last_said=valid_from if last == start else from_micros(last),
+        mentions=mentions,
+        sources=tuple(sources),
+        valid_to=moment(end),
+        ending=ending and Ending(ending),
+        superseded_by=heir,
+        pinned=pinned,
+        speaker=speaker,
+        archived_at=moment(archived),
+    )

@@ -47,13 +47,13 @@ class Projects(Table):
         """
         renames = {
             target: self._sealer.unseal_json(sealed, f"decisions/{decision}")
-            for decision, target, sealed in self._db.rows(
+            for decision, target, sealed in self._db.kept_rows(
                 """SELECT d.id, coalesce(twin_of, target), d.sealed
                    FROM decisions d JOIN projects p ON p.id = target
                    WHERE action = 'rename' AND NOT undone ORDER BY decided_at, d.id"""
             )
         }
-        rows = self._db.rows(
+        rows = self._db.kept_rows(
             """SELECT id, bool_and(inferred) OVER (PARTITION BY coalesce(twin_of, id)), sealed FROM projects
                QUALIFY merged_into = id ORDER BY created_at, id"""
         )

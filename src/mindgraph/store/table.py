@@ -1,6 +1,7 @@
 """What the store's subjects have in common."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 
 from mindgraph.store.database import AMONG, Database
@@ -27,3 +28,9 @@ class Table:
 
     def _unseal(self, row_id: str, sealed: bytes) -> Any:
         return self._sealer.unseal_json(sealed, f"{self.name}/{row_id}")
+
+    def _unseal_all(self, rows: Iterable[tuple[Any, ...]]) -> list[Any]:
+        """Each row begins with its id and ends with what is sealed. One parse is faster than many."""
+        unseal, name = self._sealer.unseal, self.name
+        values = b",".join([unseal(row[-1], f"{name}/{row[0]}") for row in rows])
+        return list(json.loads(b"[" + values + b"]"))

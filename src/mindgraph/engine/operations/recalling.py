@@ -10,6 +10,7 @@ from mindgraph.distill.workspaces import identify
 from mindgraph.engine.arguments import Limit, Name, Text, Time, Until, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.held_memories import HeldMemories
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records
 from mindgraph.engine.screening import screened
@@ -61,8 +62,8 @@ def recall(
     hits, warnings = search(engine, asked)
     records = Records(store)
     found = {
-        "memory": _memories(store, records, [hit.id for hit in hits if hit.type == "memory"], at),
-        "message": _messages(store, records, [hit.id for hit in hits if hit.type == "message"], at, scope),
+        "memory": _memories(engine, records, [hit.id for hit in hits if hit.type == "memory"], at),
+        "message": _messages(engine, records, [hit.id for hit in hits if hit.type == "message"], at, scope),
     }
     results = [
         record | {"score": round(hit.score, 4)} | ({"passage": hit.passage} if hit.type == "message" else {})
@@ -81,7 +82,7 @@ def search(engine: Engine, query: Query) -> tuple[list[Hit], list[str]]:
 
     def texts(entry_type: str, ids: Sequence[str]) -> Mapping[str, str]:
         if entry_type == "memory":
-            return {key: memory.text for key, memory in store.memories.get(ids).items()}
+            return {key: memory.text for key, memory in engine.indexer.memories.get(ids).items()}
         return {key: stored.message.text for key, stored in store.messages.get(ids).items()}
 
     def linked(ids: Sequence[str]) -> Mapping[str, Sequence[str]]:
@@ -118,9 +119,11 @@ def _newer_claims_first(results: list[Json]) -> list[Json]:
     return ordered
 
 
-def _memories(store: Store, records: Records, ids: list[str], at: datetime) -> dict[str, Json]:
-    found = records.memories_by_id(ids)
-    for dispute in store.memories.disputes(at, ids) if ids else ():
+def _memories(engine: Engine, records: Records, ids: list[str], at: datetime) -> dict[str, Json]:
+    found = {
+        record["id"]: record for record in records.memories([*engine.indexer.memories.get(ids).values()])
+    }
+    for dispute in engine.store.memories.disputes(at, ids) if ids else ():
         for one, other in ((dispute.earlier, dispute.later), (dispute.later, dispute.earlier)):
             if one in found:
                 found[one].setdefault("disputed_with", []).append(other)
@@ -128,25 +131,26 @@ def _memories(store: Store, records: Records, ids: list[str], at: datetime) -> d
     return found
 
 
-def _messages(store: Store, records: Records, ids: list[str], at: datetime, scope: str) -> dict[str, Json]:
+def _messages(engine: Engine, records: Records, ids: list[str], at: datetime, scope: str) -> dict[str, Json]:
     """A message that stated an ended memory is left out, or marked when messages alone were asked for."""
     if not ids:
         return {}
+    store, doubtful = engine.store, list(filter(engine.indexer.may_be_stale, ids))
     found = {record["id"]: record for record in records.messages(list(store.messages.get(ids).values()))}
-    for stale in store.memories.staleness(ids, at):
+    for stale in store.memories.staleness(doubtful, at) if doubtful else ():
         if stale.ending is Ending.FORGOTTEN or (scope == "all" and not stale.is_reply):
             found.pop(stale.message, None)
         elif record := found.get(stale.message):
             record["outdated"] = True
-            if successor := _successor(store, stale.superseded_by, at):
+            if successor := _successor(engine.indexer.memories, stale.superseded_by, at):
                 record.setdefault("replaced_by", []).append(successor)
     return found
 
 
-def _successor(store: Store, key: str | None, at: datetime) -> Json | None:
+def _successor(memories: HeldMemories, key: str | None, at: datetime) -> Json | None:
     """The memory at the end of a chain of replacements, if that one is true."""
     seen = set()
-    while key and key not in seen and (memory := store.memories.get([key]).get(key)):
+    while key and key not in seen and (memory := memories.get([key]).get(key)):
         if memory.is_current(at) and memory.ending is not Ending.FORGOTTEN:
             return {"id": memory.id, "text": memory.text}
         seen.add(key)
