@@ -22,6 +22,7 @@ def throwaway_home() -> Iterator[Path]:
             PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring",
             **dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CONFIG_HOME"), home),
         )
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start would compile the libraries again
         try:
             yield Path(home)
         finally:

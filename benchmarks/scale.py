@@ -1,16 +1,18 @@
 """MindGraph on years of history: import, start, recall and memory.
 
-    uv run python benchmarks/scale.py [--sizes 5000 10000 100000] [--keywords 100000]
+    uv run python benchmarks/scale.py [--sizes 5000 10000 100000] [--keywords 100000] [--keep FOLDER]
 
 Each size is a number of memories, with twice as many messages. Embedding 300,000 texts would take most of
 an hour on two cores, so the profile is filled by the real import with a stand-in for the model: a text's
 vector is the sum of its sentences' real vectors, plus noise. All else is measured on a real owner.
+With `--keep`, each filled profile is kept, and a later run measures a copy of it.
 """
 
 import argparse
 import json
 import multiprocessing
 import re
+import shutil
 import time
 import zlib
 from pathlib import Path
@@ -22,6 +24,7 @@ from mindgraph.client import Client
 from mindgraph.model.places import Profile
 
 _QUESTIONS = 200
+_BRIEFED = ["", "Project 1", "Project 5", "Project 11"] * 10
 
 
 class SummingEmbedder:
@@ -46,8 +49,8 @@ class SummingEmbedder:
         return np.rint(rows * (127 / np.abs(rows).max(axis=1, keepdims=True))).astype(np.int8)
 
 
-def fill(path: Path) -> float:
-    """In a process of its own. Returns the seconds that the import took, without the model."""
+def fill(path: Path) -> dict:
+    """In a process of its own. Returns the time that the import took, without the model."""
     from mindgraph.engine.caller import Caller
     from mindgraph.engine.engine import Engine
     from mindgraph.engine.operations import perform
@@ -63,9 +66,10 @@ def fill(path: Path) -> float:
     engine = Engine(profile, unlock(profile))
     engine.models.embedder.replace(SummingEmbedder(engine.models.embedder.get()))
     engine.start()
+    before = time.process_time()
     took = seconds(lambda: imported(InProcess(), path))
     engine.close()
-    return took
+    return {"import_without_model_s": round(took, 1), "import_cpu_s": round(time.process_time() - before, 1)}
 
 
 def measure(client: Client) -> dict:
@@ -84,19 +88,38 @@ def measure(client: Client) -> dict:
         figures[name] = latency(
             lambda query, options=options: client.call("recall", query=query, **options), asked
         )
+    figures["briefing"] = latency(lambda project: client.call("brief", project=project), _BRIEFED)
     pid = client.address().pid
     figures["resident_mb"] = megabytes(pid)
     figures["remember"] = latency(lambda text: client.call("remember", text=text), history.sentences()[::400])
     return figures | {"resident_after_remember_mb": megabytes(pid), "peak_mb": megabytes(pid, "VmHWM")}
 
 
-def at_size(memories: int) -> dict:
-    with throwaway_home() as home, multiprocessing.get_context("spawn").Pool(1) as pool:
-        took = pool.apply(fill, [history.write(home / "history.jsonl", memories, 2 * memories)])
-        pool.terminate()
-        client = Client(Profile.named())
+def filled(home: Path, memories: int, keep: Path | None) -> dict:
+    """Puts the profile in `home`, and returns the figures of its import."""
+    kept = keep and keep / str(memories)
+    if kept and kept.is_dir():
+        shutil.copytree(kept, home, dirs_exist_ok=True)
+    else:
+        path = history.write(home / "history.jsonl", memories, 2 * memories)
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            (home / "import.json").write_text(json.dumps(pool.apply(fill, [path])))
+        path.unlink()
+        if kept:
+            shutil.copytree(home, kept)
+    return json.loads((home / "import.json").read_text())
+
+
+def at_size(memories: int, keep: Path | None) -> dict:
+    with throwaway_home() as home:
+        figures, client = {"memories": memories} | filled(home, memories, keep), Client(Profile.named())
         try:
-            return {"memories": memories, "import_without_model_s": round(took, 1)} | measure(client)
+            # A first start compiles the libraries, and brings a kept profile up to date.
+            client.call("recall", query="Is anything left to do?")
+            while not client.call("catch_up", wait=5)["finished"]:
+                pass
+            client.stop()
+            return figures | measure(client)
         finally:
             client.stop()
 
@@ -128,8 +151,9 @@ if __name__ == "__main__":
     )
     parser.add_argument("--sizes", type=int, nargs="*", default=[5_000, 10_000, 100_000])
     parser.add_argument("--keywords", type=int, default=100_000, help="messages to drop; 0 skips this")
+    parser.add_argument("--keep", type=Path, help="a folder for the filled profiles, with their keys")
     arguments = parser.parse_args()
     for size in arguments.sizes:
-        print(json.dumps(at_size(size)), flush=True)
+        print(json.dumps(at_size(size, arguments.keep)), flush=True)
     if arguments.keywords:
         print(json.dumps(by_keyword(arguments.keywords)), flush=True)
