@@ -36,10 +36,15 @@ class OverStdio(Agent):
             self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=introduction)
 
     def ask(self, method, **params):
+        reply = self.send(method, **params)
+        assert "error" not in reply
+        return reply["result"]
+
+    def send(self, method, **params):
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params | self._meta}
         self.process.stdin.write(json.dumps(request).encode() + b"\n")
         self.process.stdin.flush()
-        return json.loads(self.process.stdout.readline())["result"]
+        return json.loads(self.process.stdout.readline())
 
 
 class OverHttp(Agent):
@@ -96,6 +101,8 @@ def test_eight_agents_share_one_memory_across_a_restart_within_their_walls(home)
         listed = local[1].ask("tools/list")["tools"]
         assert len(listed) == 7 and all("readOnlyHint" in tool["annotations"] for tool in listed)
         assert len(json.dumps(listed, separators=(",", ":"))) < 4500  # 1,500 tokens at three characters
+        assert not local[1].ask("server/discover")["capabilities"]["tools"].get("listChanged")
+        assert "error" in local[1].send("subscriptions/listen", notifications={"toolsListChanged": True})
         agents = {total["agent"] for total in client.call("agent_log")["agents"]}
         assert agents == {"modern agent", "legacy agent", "Python-urllib"}
     finally:

@@ -57,8 +57,7 @@ class Client:
         for attempt in range(_ATTEMPTS):
             try:
                 with _request(self.address(), path, body, headers) as response:
-                    # 401: the address was read just before a new owner wrote its own.
-                    if response.status not in (401, 503):
+                    if not _is_between_owners(response):
                         return response.status, response.read()
             except _CONNECTION_LOST:
                 pass
@@ -132,6 +131,15 @@ def _request(
             yield response
     finally:
         connection.close()
+
+
+def _is_between_owners(response: http.client.HTTPResponse) -> bool:
+    """401 comes where the address was read just before a new owner wrote its own.
+
+    The server answers with a 500 in plain text for a call that it cut short in order to stop.
+    """
+    is_cut_short = response.status == 500 and response.getheader("Content-Type", "").startswith("text/plain")
+    return is_cut_short or response.status in (401, 503)
 
 
 def _unwrap(body: bytes) -> Any:

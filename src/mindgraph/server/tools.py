@@ -13,6 +13,7 @@ from mindgraph import __version__
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import perform
 from mindgraph.engine.screening import mentioned_ids
+from mindgraph.model.errors import StoppingError
 from mindgraph.model.ids import SHORT_ID_LENGTH
 from mindgraph.server import answers
 from mindgraph.server.calls import caller_of, explained
@@ -52,7 +53,10 @@ def _lean(schema: Any) -> Any:
 
 
 def mcp_server(engine: Engine) -> MCPServer[Any]:
-    server = _Server("mindgraph", instructions=_INSTRUCTIONS, version=__version__, log_level=None)
+    # The tools never change. A subscription to them would be a request without end, holding the bridge open.
+    server = _Server(
+        "mindgraph", instructions=_INSTRUCTIONS, version=__version__, log_level=None, subscriptions=False
+    )
 
     def tool(
         annotations: ToolAnnotations, meta: dict[str, Any] | None = None
@@ -67,6 +71,8 @@ def mcp_server(engine: Engine) -> MCPServer[Any]:
         try:
             reply = perform(engine, caller, name, arguments)
             text = write(reply)
+        except StoppingError:
+            raise ToolError("MindGraph is restarting: call again in a moment") from None
         except Exception as error:
             raise ToolError(str(explained(engine, error))) from None
         topics = {item["id"] for item in reply.get("reasons", ()) if item["type"] == "topic"}
