@@ -4,6 +4,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from desktop.driving import choose, click_row, keys, press, read, titles, until, words
+from exports import jsonl, write
+from mindgraph_desktop.pages import chats
+from product import chat
 
 
 def test_the_list_serves_the_keyboard_where_there_is_no_opengl(window):
@@ -76,3 +79,19 @@ def test_the_topic_map_follows_the_slider(window, owner):
     assert space.top_bar.search.text() == "Pottery"
     QTest.keyClick(space.timeline.slider, Qt.Key.Key_Home)
     until(lambda: not any("Zofia" in chip.accessibleName() for chip in space.topics.map.chips.values()))
+
+
+def test_scrolling_reaches_the_oldest_chat(window, owner, monkeypatch, tmp_path):
+    monkeypatch.setattr(chats, "_PAGE", 20)
+    years = range(2019, 1969, -1)
+    turns = [one for y in years for one in chat(f"y{y}", f"{y}-01-02", "Hi", title=str(y), source="diary")]
+    path = write(tmp_path / "diary.jsonl", jsonl([turn | {"distilled": True} for turn in turns]))
+    started = owner.call("start_import", paths=[str(path)])["id"]
+    until(lambda: owner.call("import_status", id=started, wait=1)["finished"])
+    page = window.workspace.chats
+    window.state.clear_filter()
+    window.workspace.open_page(page)
+    read(page, "20 chats · scroll for older ones")
+    until(lambda: page.list.scrollToBottom() or "1970" in titles(page.list))
+    assert titles(page.list)[-50:] == list(map(str, years)) and "older" not in words(page)
+    owner.call("remove", source="diary")

@@ -37,6 +37,7 @@ class Row:
 class RowList(QListView):
     chosen = Signal(object)  # a row's key, on a click or Enter
     moved_to = Signal(object)  # the same, on the arrow keys
+    neared_end = Signal()  # by scrolling: the time to add more rows
 
     def __init__(self, name: str, *, lines: int = 1) -> None:
         super().__init__()
@@ -55,6 +56,7 @@ class RowList(QListView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.verticalScrollBar().setSingleStep(24)
+        self.verticalScrollBar().valueChanged.connect(self._note_scroll)
         self.clicked.connect(lambda index: self._tell(self.chosen, index))
         self.is_steered_by_keys = False
 
@@ -100,6 +102,10 @@ class RowList(QListView):
         super().keyPressEvent(event)
         if self.currentIndex() != before:
             self._tell(self.moved_to, self.currentIndex())
+
+    def _note_scroll(self, position: int) -> None:
+        if position and position > self.verticalScrollBar().maximum() - self.height():
+            self.neared_end.emit()
 
     def _tell(self, signal: Any, index: Index) -> None:
         if (key := self.key_at(index)) is not None:

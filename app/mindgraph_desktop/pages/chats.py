@@ -1,8 +1,12 @@
-"""The latest conversations, and the reader."""
+"""The conversations, and the reader."""
+
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout
 
+from mindgraph.client import Client
+from mindgraph_desktop.brain import GENERAL_ID
 from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.rows import Row, RowList
@@ -10,11 +14,11 @@ from mindgraph_desktop.look.text import Label
 from mindgraph_desktop.look.widgets import column, frame, row
 from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.pages.reader import Reader
-from mindgraph_desktop.runner import Json, Lane, call
+from mindgraph_desktop.runner import Json, Lane
 from mindgraph_desktop.state import State
 from mindgraph_desktop.wording import GENERAL, count, dotted, short_day, source_name
 
-_MOST_CHATS = 500
+_PAGE = 500
 
 
 class ChatsPage(Page):
@@ -34,10 +38,12 @@ class ChatsPage(Page):
         self._stack.addWidget(frame(column(top, self.list)))
         self._stack.addWidget(self.reader)
         self.setFocusProxy(self.list)
+        self._wanted = _PAGE
         self._lane = Lane(state.runner, self._take)
         self.list.chosen.connect(lambda conversation: self.read(conversation, ""))
         self.reader.left.connect(self.close_reader)
-        state.filter_changed.connect(self.refresh_if_shown)
+        self.list.neared_end.connect(self._extend)
+        state.filter_changed.connect(self._start_over)
 
     @property
     def is_reading(self) -> bool:
@@ -59,15 +65,24 @@ class ChatsPage(Page):
         if self.is_reading:
             self.reader.refresh()
             return
-        project, source = self.state.filtered_project, self.state.filter.source
-        self._lane.ask(call("conversations", project=project, source=source, limit=_MOST_CHATS))
+        chosen = self.state.filter
+        only = {"project": self.state.filtered_project, "source": chosen.source}
+        self._lane.ask(partial(_latest, self._wanted, only, chosen.project == GENERAL_ID))
 
-    def _take(self, reply: Json) -> None:
-        only_general = self.state.filter.project == ""
-        chats = [chat for chat in reply["conversations"] if not (only_general and chat["project"])]
-        is_cut = len(reply["conversations"]) == _MOST_CHATS
+    def _start_over(self) -> None:
+        self._wanted = _PAGE
+        self.list.scrollToTop()
+        self.refresh_if_shown()
+
+    def _extend(self) -> None:
+        if len(self.list.rows) >= self._wanted:
+            self._wanted = len(self.list.rows) + _PAGE
+            self.refresh()
+
+    def _take(self, answer: tuple[list[Json], bool]) -> None:
+        chats, has_more = answer
         self._summary.setText(
-            dotted(count(len(chats), "chat"), "search finds the older ones" if is_cut else None)
+            dotted(count(len(chats), "chat"), "scroll for older ones" if has_more else None)
         )
         self.list.set_rows(
             [
@@ -86,3 +101,16 @@ class ChatsPage(Page):
                 for chat in chats
             ]
         )
+
+
+def _latest(wanted: int, only: Json, only_general: bool, client: Client) -> tuple[list[Json], bool]:
+    """At least so many chats if there are, and whether there may be more."""
+    chats: dict[str, Json] = {}  # by id, since a chat that arrives between two pages shifts them
+    offset = 0
+    while len(chats) < wanted:
+        page = client.call("conversations", limit=_PAGE, offset=offset, **only)["conversations"]
+        chats |= {chat["id"]: chat for chat in page if not (only_general and chat["project"])}
+        if len(page) < _PAGE:
+            return list(chats.values()), False
+        offset += _PAGE
+    return list(chats.values()), True

@@ -43,7 +43,7 @@ class ListPage(Page):
             signal.connect(self._start_over)
         state.scene_changed.connect(self.refresh_if_shown)
         state.selection_changed.connect(self._show)
-        self.list.verticalScrollBar().valueChanged.connect(self._extend)
+        self.list.neared_end.connect(self._extend)
 
     def refresh(self) -> None:
         self._stale = set(self._texts)
@@ -55,9 +55,10 @@ class ListPage(Page):
         if self.isVisible():
             self._ask()
 
-    def _extend(self, position: int) -> None:
-        is_near_end = position > self.list.verticalScrollBar().maximum() - self.list.height()
-        if is_near_end and len(self.list.rows) >= self._limit:
+    def _extend(
+        self,
+    ) -> None:
+        if len(self.list.rows) >= self._limit:
             self._limit += _PAGE
             self._ask()
 

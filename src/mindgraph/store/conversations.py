@@ -95,6 +95,7 @@ class Conversations(Table):
         source: str | None = None,
         among: Collection[str] | None = None,
         limit: int | None = None,
+        offset: int = 0,
     ) -> list[Extent]:
         """The most recent first."""
         rows = self._db.rows(
@@ -102,11 +103,12 @@ class Conversations(Table):
                FROM conversations c JOIN messages m ON m.conversation = c.id
                WHERE ($1::VARCHAR IS NULL OR c.project = $1) AND c.source = coalesce($2, c.source)
                  AND ($4::VARCHAR[] IS NULL OR list_contains($4, c.id))
-               GROUP BY c.id ORDER BY last_at DESC, c.id LIMIT $3""",
+               GROUP BY c.id ORDER BY last_at DESC, c.id LIMIT $3 OFFSET $5""",
             project,
             source,
             limit,
             among,
+            offset,
         )
         return [Extent(key, count, from_micros(first), from_micros(last)) for key, count, first, last in rows]
 

@@ -1,26 +1,23 @@
-"""One record with its history, links and sources, and lists of conversations."""
+"""One record with its history, links and sources."""
 
 from collections import defaultdict
 
 from mindgraph.attention.entities import entities_of
-from mindgraph.engine.arguments import Id, Limit, Name, Text, existing_project
+from mindgraph.engine.arguments import Id
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
 from mindgraph.engine.operations import operation
-from mindgraph.engine.operations.recalling import search
 from mindgraph.engine.records import Json, Records, message_record
 from mindgraph.engine.screening import find_visible, screened
 from mindgraph.engine.visibility import sight_of
 from mindgraph.model.memories import Memory
-from mindgraph.model.times import format_time, now
-from mindgraph.search.queries import Query
+from mindgraph.model.times import now
 from mindgraph.store import Store
 from mindgraph.store.messages import StoredMessage
 
 _MOST_LINKS = 30
 _MOST_SOURCES = 20
-_MESSAGES_PER_CONVERSATION = 4
 
 
 @operation
@@ -84,47 +81,3 @@ def _history(store: Store, memory: Memory) -> list[Memory]:
     while (key := memory.superseded_by) and key not in chain and (found := store.memories.get([key])):
         memory = chain[key] = found[key]
     return sorted(chain.values(), key=lambda member: member.valid_from)
-
-
-@operation
-def conversations(
-    engine: Engine,
-    caller: Caller,
-    *,
-    query: Text | None = None,
-    project: Name = "",
-    source: Name = "",
-    limit: Limit = 20,
-) -> Json:
-    """The conversations that best match `query`, each with its best message, or else the latest."""
-    store, records = engine.store, Records(engine.store)
-    only = existing_project(store, project) if project else None
-    best: dict[str, Json] = {}
-    if query is None:
-        extents = store.conversations.extents(project=only, source=source or None, limit=limit)
-    else:
-        wanted = limit * _MESSAGES_PER_CONVERSATION
-        hits, _ = search(
-            engine, Query(query, now(), wanted, "messages", only_project=only, source=source or None)
-        )
-        messages = store.messages.get([hit.id for hit in hits])
-        for hit in hits:
-            if stored := messages.get(hit.id):
-                match = {"id": hit.id, "text": stored.message.text[slice(*hit.passage)]}
-                best.setdefault(stored.message.conversation, {"score": round(hit.score, 4), "match": match})
-        order = list(best)[:limit]
-        extents = sorted(store.conversations.extents(among=order), key=lambda e: order.index(e.conversation))
-    found = store.conversations.get([extent.conversation for extent in extents])
-    return {
-        "conversations": [
-            records.conversation(found[extent.conversation])
-            | {
-                "messages": extent.messages,
-                "first_at": format_time(extent.first_at),
-                "last_at": format_time(extent.last_at),
-            }
-            | best.get(extent.conversation, {})
-            for extent in extents
-            if extent.conversation in found
-        ]
-    }
