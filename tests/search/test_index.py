@@ -142,3 +142,12 @@ def test_lancedb_gets_no_word_and_leaves_the_temp_folder_alone(keywords, monkeyp
     assert given
     assert not any("walrus" in data.lower() for data in given)
     assert temp.stat().st_mtime == 0
+
+
+def test_passages_beyond_one_fragment_of_a_table_are_found():
+    codes = np.zeros((2**20 + 200, 1), np.uint8)
+    codes[-1] = 255
+    segments = tables.Segments(lambda some: tables.code_table(codes[some]), lambda some: some, 1_000)
+    segments.add(np.arange(len(codes)))
+    nearest = [segment.near(np.ones(8, np.int8), 1)[0] for segment in segments.state[0]]
+    assert len(codes) - 1 in nearest

@@ -22,6 +22,7 @@ _PAUSE_SECONDS = 10.0
 _LOOK_SECONDS = 0.25
 _TOKEN_LETTERS = 5  # of six bits each; terms that share a token only add candidates
 _MERGE_RATIO = 8
+_FRAGMENT_ROWS = 2**20  # past these Lance begins another fragment, and a row id is no row number
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,7 +69,8 @@ class Segments:
         waiting = np.concatenate([self.state[1], passages], dtype=np.int32)
         built = []
         if len(waiting) > _MOST_WAITING and not self.is_held:
-            built, waiting = [Segment(self._build(waiting), waiting)], waiting[:0]
+            parts = np.split(waiting, range(_FRAGMENT_ROWS, len(waiting), _FRAGMENT_ROWS))
+            built, waiting = [Segment(self._build(part), part) for part in parts], waiting[:0]
             self._last_built = time.monotonic()
             if len(built[0].passages) > _BULK:
                 _release_memory()
