@@ -52,7 +52,6 @@ def capture(store: Store, writer: Writer, caller: Caller, event: HookEvent) -> N
     is_barred = (
         reading.capture.paused
         or reading.capture.excludes(store, arrival)
-        or bool(store.table(Purges).marked(Marked.CONVERSATION, [main.id]))
         or bool(transcript and reading.capture.excludes_path(transcript))
     )
     todos = terminals.get(event.session).todos

@@ -23,10 +23,14 @@ from mindgraph.engine.hook_event import HookEvent
 from mindgraph.engine.working_state import keep_working_state
 from mindgraph.engine.writer import Writer
 from mindgraph.model.errors import InvalidInputError, StoppingError, StoreError
+from mindgraph.model.ids import conversation_id
 from mindgraph.model.places import Profile
+from mindgraph.model.purges import Marked
 from mindgraph.model.requests import request_time
 from mindgraph.model.times import now
+from mindgraph.sources.formats.claude_code import SOURCE
 from mindgraph.store import Store
+from mindgraph.store.purges import Purges
 from mindgraph.store.terminals import HookEvents, Terminals
 
 _TERMINALS_KEPT_FOR = timedelta(days=60)
@@ -56,7 +60,7 @@ class Hooks:
         attempt_mark(profile).unlink(missing_ok=True)
 
     def receive(self, request_id: str, event: HookEvent) -> None:
-        self._writer.write(lambda _: self._inbox.put(request_id, event.model_dump(exclude_defaults=True)))
+        self._keep(request_id, event)
         self._has_work = True
         self._start()
 
@@ -100,6 +104,14 @@ class Hooks:
             self._has_work = True
             raise
 
+    def _keep(self, request_id: str, event: HookEvent) -> None:
+        def work(change: Change) -> None:
+            chat = conversation_id(SOURCE, event.session)
+            if not change.store.table(Purges).marked(Marked.CONVERSATION, [chat]):
+                self._inbox.put(request_id, event.model_dump(exclude_defaults=True))
+
+        self._writer.write(work)
+
     def _unspool(self, file: Path) -> None:
         try:
             request_time(file.stem)
@@ -107,7 +119,7 @@ class Hooks:
         except (ValueError, RecursionError, InvalidInputError):
             _log.warning("A damaged hook event was dropped")
         else:
-            self._writer.write(lambda _: self._inbox.put(file.stem, event.model_dump(exclude_defaults=True)))
+            self._keep(file.stem, event)
         file.unlink()
 
     def _deal_with(self, request_id: str, event: HookEvent) -> None:

@@ -69,4 +69,5 @@ class Writer:
         self._purges += change.purged
         for observer in self._observers:
             observer(change)
+        self._store.checkpoint_when_due()
         return result

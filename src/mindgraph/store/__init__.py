@@ -68,6 +68,9 @@ class Store:
     def transaction(self) -> AbstractContextManager[None]:
         return self._db.transaction()
 
+    def checkpoint_when_due(self) -> None:
+        self._db.checkpoint_when_due()
+
     def copy_to(self, path: Path) -> None:
         self._db.copy_to(path)
 

@@ -121,7 +121,7 @@ class Database:
     def checkpoint_when_due(self) -> None:
         """Move a long log into the file. If that fails, nothing is lost, and it is tried again later.
 
-        Left to itself, DuckDB does this within a commit, and then reports a failure though the rows are stored.
+        DuckDB would do it within a commit, and report that as failed though its rows are stored.
         """
         with suppress(FileNotFoundError):
             size = _logs(self.path)[0].stat().st_size

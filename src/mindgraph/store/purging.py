@@ -108,15 +108,20 @@ class Purging(Table):
         )
         self._delete(ids, handoffs=["id"], ledger=["id"], decisions=["target", "other"])
 
-    def erase_traces(self, statements: Collection[str], conversations: Collection[str]) -> None:
-        """What was worked out from these statements, and from conversations that went or were cut."""
+    def erase_traces(self, statements: Collection[str], conversations: Collection[str]) -> set[int]:
+        """What was worked out from these, and from texts that have gone. Returns the entities that went."""
         self._delete(statements, positions=["id"], depths=["id"], rare_mentions=["memory"])
         self._delete(conversations, sketches=["id"])
-        self._db.run(
+        named = self._db.column(
             """DELETE FROM forms WHERE id NOT IN (
-                   SELECT unnest(forms) FROM statements UNION SELECT unnest(forms) FROM messages)"""
+                   SELECT unnest(forms) FROM statements UNION SELECT unnest(forms) FROM messages)
+               RETURNING entity"""
         )
         self._db.run("DELETE FROM rare_mentions WHERE entity NOT IN (SELECT entity FROM forms)")
+        return set(named).difference(self._db.column("SELECT DISTINCT entity FROM forms"))
+
+    def erase_topic_marks(self, keys: Collection[str]) -> None:
+        self._delete(keys, topic_marks=["id"])
 
     def emptied(self, conversations: Collection[str]) -> set[str]:
         """A conversation stays while a memory takes its project and its walls from it."""
@@ -129,9 +134,10 @@ class Purging(Table):
         )
 
     def erase_conversations(self, ids: Collection[str]) -> None:
-        self._delete(
-            ids, conversations=["id"], offshoots=["id"], terminals=["conversation"], decisions=["target"]
-        )
+        self._delete(ids, conversations=["id"], offshoots=["id"], decisions=["target"])
+
+    def erase_terminals(self, conversations: Collection[str]) -> None:
+        self._delete(conversations, terminals=["conversation"])
 
     def memory_file_notes(self) -> list[str]:
         """Those of deleted files too."""

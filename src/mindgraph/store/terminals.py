@@ -64,11 +64,9 @@ class Terminals(Table):
         )
         for terminal in terminals:
             if terminal.conversation not in left:
-                self.put(
-                    Terminal(
-                        terminal.session, briefed_at=terminal.briefed_at, captured_at=terminal.captured_at
-                    )
-                )
+                bare = Terminal(terminal.session, briefed_at=terminal.briefed_at)
+                read = {"offset": terminal.todos.get("offset", 0)}  # or they would be read in again
+                self.put(replace(bare, captured_at=terminal.captured_at, todos=read))
             elif terminal.reply:
                 self.put(replace(terminal, reply=""))
 

@@ -15,10 +15,12 @@ from mindgraph.sources.markdown import front_matter
 from mindgraph.sources.redaction import redact
 from mindgraph.store import Store
 from mindgraph.store.deliveries import Deliveries
+from mindgraph.store.entities import Entities
 from mindgraph.store.memory_files import MemoryFiles
 from mindgraph.store.purges import Purges
 from mindgraph.store.purging import Purging, Reach
 from mindgraph.store.terminals import Terminals
+from mindgraph.store.topic_marks import TopicMarks
 from mindgraph.store.walls import Walls
 
 _AT_ONCE = 5_000
@@ -43,14 +45,16 @@ def erase(change: Change, purge: str, extent: Extent) -> None:
     store.erasure.erase_messages(extent.messages)
     change.erased_messages |= extent.messages
     purging.erase_lessons(extent.lessons)
-    purging.erase_traces(extent.statements, chats)
+    entities = purging.erase_traces(extent.statements, chats)
     gone = extent.conversations | purging.emptied(extent.cut)
     purging.erase_conversations(gone)
-    purging.erase_bookmarks(gone)
+    purging.erase_terminals(extent.conversations)
+    purging.erase_bookmarks(extent.conversations)
     _drop_titles(change, extent.untitled - gone)
     for project in extent.projects:
         purging.erase_project(project)
     store.projects.drop_unused()
+    _drop_topic_marks(store, entities, merged - store.projects.merges().keys())
     purging.erase_undoings(steps)
     purging.erase_spent_imports(imports)
     # A write that imports a purge may have brought some of these a moment ago.
@@ -67,6 +71,12 @@ def _drop_titles(change: Change, conversations: set[str]) -> None:
     store = change.store
     store.conversations.put([replace(c, title=None) for c in store.conversations.get(conversations).values()])
     change.changed_messages.update(store.messages.ids_in(conversations))
+
+
+def _drop_topic_marks(store: Store, entities: set[int], projects: set[str]) -> None:
+    marks, number = store.table(TopicMarks), store.table(Entities).number_of_topic
+    topics = [each.topic for each in marks.all() if each.topic in projects or number(each.topic) in entities]
+    store.table(Purging).erase_topic_marks([marks.key(topic) for topic in topics])
 
 
 def _cut_memory_files(store: Store, extent: Extent, purge: str) -> None:
