@@ -44,7 +44,8 @@ class Sealer:
             return self._cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], place.encode())
         except (InvalidTag, ValueError):
             raise BrokenSealError(
-                f"the record {place} is damaged or was tampered with: restore the profile from a copy"
+                f"the record {place} is damaged or was tampered with: "
+                "run `mindgraph repair`, or restore a backup"
             ) from None
 
     def seal_json(self, value: Any, place: str) -> bytes:
