@@ -7,6 +7,7 @@ from mindgraph_desktop.look.widgets import Act
 from mindgraph_desktop.runner import Failed, Json, Then, Work, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.notices import Notice, Notices
+from mindgraph_desktop.views.purge_preview import purge_preview, purged_amounts
 from mindgraph_desktop.wording import GENERAL, amounts
 
 _NOTICE_SECONDS = 8
@@ -122,6 +123,23 @@ class Edits:
             )
 
         self._runner.run(call("remove", preview=True, **what), confirm)
+
+    def purge(self, name: str, **what: str) -> None:
+        """`what` is an id or a project."""
+
+        def confirm(preview: Json) -> None:
+            explanation = (
+                f"This erases {purged_amounts(preview)} for good. It cannot be undone, and no import "
+                "brings it back. Your own files, exports and backups stay as they are."
+            )
+            Prompt(
+                self._window, f"Purge {name}?", explanation, "Purge", purge_preview(preview), danger=True
+            ).ask(self._runner, lambda: call("purge", **what), tell)
+
+        def tell(gone: Json) -> None:
+            self._tell(f"Purged {purged_amounts(gone)}")
+
+        self._runner.run(call("purge", preview=True, **what), confirm)
 
     def _project_field(self, current: str | None) -> QComboBox:
         names = [GENERAL, *(project.name for project in self._state.scene.projects if project.id)]

@@ -157,3 +157,4 @@ class Reader(QFrame):
         add_item(menu, "Move to a project…", lambda: self._edits.move(self._chat))
         add_item(menu, "Who may see it…", lambda: self._edits.restrict("chat", self._id))
         add_item(menu, "Remove…", lambda: self._edits.remove("this chat", conversation=self._id))
+        add_item(menu, "Purge…", lambda: self._edits.purge("this chat", id=self._id))

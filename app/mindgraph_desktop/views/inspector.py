@@ -115,6 +115,8 @@ class Inspector(QFrame):
             add_item(menu, "Mark as still true", lambda: self._apply("undo", "Marked as still true"))
         add_item(menu, "Who may see it…", lambda: self._edits.restrict("memory", memory["id"]))
         add_item(menu, "Copy text", lambda: QGuiApplication.clipboard().setText(memory["text"]))
+        menu.addSeparator()
+        add_item(menu, "Purge…", lambda: self._edits.purge("this memory", id=memory["id"]))
 
     def _apply(self, operation: str, outcome: str, **arguments: Any) -> None:
         work = call(operation, id=self._memory["id"], **arguments)

@@ -89,6 +89,8 @@ class Sidebar(QFrame):
             add_item(menu, "Who may see it…", lambda: edits.restrict("project", name))
             if sum(bool(project.id) for project in state.scene.projects) > 1:
                 add_item(menu, "Merge into another…", lambda: edits.merge_project(name))
+            menu.addSeparator()
+            add_item(menu, "Purge…", lambda: edits.purge(name, project=name))
         menu.popup(self.list.viewport().mapToGlobal(where))
 
     def _fill_sources(self, menu: QMenu) -> None:
