@@ -69,9 +69,8 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _paths(event.mimeData()):
-            event.setDropAction(
-                Qt.DropAction.CopyAction
-            )  # after a move, the file manager may delete the file
+            # After a move, the file manager may delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self._veil.setGeometry(self.rect().adjusted(14, 14, -14, -14))
             self._veil.show()

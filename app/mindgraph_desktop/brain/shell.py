@@ -23,7 +23,7 @@ class Mesh:
 
 @cache
 def mesh(name: str) -> Mesh:
-    """ "fine" or "coarse"."""
+    """`name` is "fine" or "coarse"."""
     with np.load(asset(f"brain/{name}.npz")) as stored:
 
         def rows(key: str) -> NDArray[Any]:

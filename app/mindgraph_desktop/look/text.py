@@ -91,10 +91,6 @@ class Label(QLabel):
         policy.setHeightForWidth(lines != 1)
         self.setSizePolicy(policy)
 
-    def set_colour(self, colour: str) -> None:
-        self._colour = colour
-        self.update()
-
     def sizeHint(self) -> QSize:
         width = math.ceil(QFontMetricsF(self._face).horizontalAdvance(self.text()[:_CHARACTERS_PER_LINE])) + 1
         return QSize(width, line_height(self._face))

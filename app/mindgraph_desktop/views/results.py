@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
+from mindgraph_desktop.brain import GENERAL_ID
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.rows import Row, RowList
 from mindgraph_desktop.look.text import Label, ProblemLabel
@@ -79,7 +80,7 @@ class Results(QFrame):
             )
 
     def _take(self, reply: Json) -> None:
-        only_general = self._state.filter.project == ""
+        only_general = self._state.filter.project == GENERAL_ID
         self._found = [hit for hit in reply["results"] if not (only_general and hit["project"])]
         notes = [sentence(warning) for warning in reply.get("warnings", ())]
         if self._state.moment is not None:

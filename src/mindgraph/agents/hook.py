@@ -33,7 +33,7 @@ _LONGEST_FIELD = 4_096
 _TEXTS = ("prompt", "last_assistant_message", "compact_summary")
 _FIELDS = (
     *("hook_event_name", "session_id", "transcript_path", "cwd", "source"),
-    *("agent_id", "agent_type", "agent_transcript_path", "task_id", "task_subject", "teammate_name"),
+    *("agent_id", "agent_type", "agent_transcript_path", "task_subject", "teammate_name"),
 )
 
 _deadline = time.monotonic() + _SECONDS_TO_READ

@@ -95,6 +95,7 @@ class _Time(click.ParamType[str]):
 
 
 TIME = _Time()
+LIMIT = click.IntRange(1, 1000)
 
 
 def open_window(profile: Profile) -> None:

@@ -50,7 +50,7 @@ def known_clients() -> list[AgentClient]:
     def listing(name: str, label: str, program: str | None, servers: ServerList) -> AgentClient:
         return AgentClient(name, label, servers, servers.path.parent, program)
 
-    plugin, settings = Plugin(), application_settings()
+    plugin, settings = Plugin(), tool_folders.application_settings()
     desktop = ServerList(_claude_desktop_folder(settings) / "claude_desktop_config.json")
     vscode = ServerList(settings / "Code" / "User" / "mcp.json", "servers", {"type": "stdio"})
     # Codex waits 10 s by default, which the first start of the day can exceed.
@@ -71,14 +71,6 @@ def known_clients() -> list[AgentClient]:
             ServerList(tool_folders.gemini_cli_folder() / "settings.json"),
         ),
     ]
-
-
-def application_settings() -> Path:
-    if sys.platform == "win32":
-        return Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
-    if sys.platform == "darwin":
-        return Path.home() / "Library/Application Support"
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
 
 
 def _claude_desktop_folder(settings: Path) -> Path:

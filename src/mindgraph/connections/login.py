@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from mindgraph.client.programs import is_packaged, mindgraph_command, variables_for
-from mindgraph.connections.clients import application_settings
 from mindgraph.connections.files import Edit, read_text
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.places import DEFAULT_PROFILE, Profile
+from mindgraph.sources.tool_folders import application_settings
 
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 _APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"

@@ -30,6 +30,18 @@ def find_workspace(store: Store, workspace: Workspace) -> str | None:
     return next(filter(None, map(store.projects.with_alias, workspace.aliases)), None)
 
 
+def project_working_in(store: Store, workspace: Workspace) -> str | None:
+    """Its own, or else the namesake that has no folder yet, and takes this one with the first capture."""
+    if project := find_workspace(store, workspace):
+        return project
+    namesake = find_project(store, workspace.name)
+    return namesake if namesake and not _has_folder(store, namesake) else None
+
+
+def _has_folder(store: Store, project: str) -> bool:
+    return any(alias.startswith("folder:") for alias in store.projects.aliases(project))
+
+
 def ensure_named(store: Store, name: str, *, inferred: bool = False) -> str:
     project = find_project(store, name)
     if project is None:
@@ -97,7 +109,7 @@ def _ensure_workspace(store: Store, workspace: Workspace) -> str:
     if project is None:
         namesake = find_project(store, workspace.name)
         # A project known only by name is this one. One that has another folder is another client's.
-        if namesake and any(alias.startswith("folder:") for alias in store.projects.aliases(namesake)):
+        if namesake and _has_folder(store, namesake):
             name = _free_name(store, f"{workspace.name} ({workspace.parent or 'other'})")
             return store.projects.create(name, [*workspace.aliases, name_alias(name)])
         project = ensure_named(store, workspace.name)

@@ -1,6 +1,5 @@
 """What a hook tells the model: a briefing, the working state after a compaction, or a few apt memories."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,7 +15,7 @@ from mindgraph.engine.records import Json
 from mindgraph.engine.visibility import sight_of
 from mindgraph.model.handoffs import Handoff
 from mindgraph.model.times import now, to_micros
-from mindgraph.sources.text import INJECTED_TAG, tidy
+from mindgraph.sources.text import INJECTED_TAG, defused, tidy
 from mindgraph.store.handoffs import Handoffs
 from mindgraph.store.terminals import Terminals
 
@@ -28,7 +27,6 @@ _CANDIDATES, _MOST_APT = 8, 3
 _LONGEST_QUERY, _LONGEST_MEMORY = 1_000, 400
 _FEWEST_WORDS = 3
 _CLEARLY_APT = -6.0  # the reranker's logit; an order is no question, and unrelated pairs score about -11
-_TAG = re.compile(rf"<(?=/?\s*{INJECTED_TAG})", re.IGNORECASE)
 _OPENING, _CLOSING = f"<{INJECTED_TAG}>", f"</{INJECTED_TAG}>"
 
 
@@ -131,7 +129,7 @@ def _apt(engine: Engine, agent: Caller, event: HookEvent) -> _Told:
 
 
 def _framed(lines: list[str]) -> str:
-    body = _TAG.sub("‹", "\n".join(lines))
+    body = defused("\n".join(lines))
     # Claude Code counts in UTF-16.
     body = body.encode("utf-16-le")[: 2 * _LONGEST_CONTEXT].decode("utf-16-le", "ignore")
     return f"{_OPENING}\n{body}\n{_CLOSING}"

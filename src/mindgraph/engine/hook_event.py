@@ -27,7 +27,6 @@ class HookEvent(BaseModel):
     agent_id: _Text = ""
     agent_type: _Text = ""
     agent_transcript_path: _Text = ""
-    task_id: _Text = ""
     task_subject: _Text = ""
     teammate_name: _Text = ""
     scripted: bool = False  # a program's prompts are to be captured like a person's

@@ -8,6 +8,7 @@ from mindgraph.distill.entities.joining import join
 from mindgraph.distill.entities.spotting import spot
 from mindgraph.distill.extraction.pasted import typed_passages
 from mindgraph.engine.change import Change
+from mindgraph.engine.embedding import wordings
 from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
 from mindgraph.model.entities import Form
@@ -57,8 +58,7 @@ class Noticing:
         return True
 
     def _in_statements(self, ids: Collection[str]) -> dict[str, list[Form]]:
-        texts = {key: standing.statement.text for key, standing in self._store.statements.get(ids).items()}
-        texts |= self._store.decisions.edits(ids)
+        texts = wordings(self._store, ids)
         return {key: spot(text[:_LONGEST_STATEMENT]) for key, text in texts.items()}
 
     def _in_messages(self, ids: Collection[str]) -> dict[str, list[Form]]:

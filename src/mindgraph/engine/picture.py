@@ -92,7 +92,7 @@ class Picture:
             ids = [graph.ids[row] for row in rows.tolist()]
             projects = [graph.projects[project] for project in graph.project[rows].tolist()]
 
-            def keep(change: Change) -> None:
+            def keep(_: Change) -> None:
                 if len(rows) == len(graph.ids):  # with the old lobes go the places of forgotten memories
                     self._positions.drop_all()
                 self._positions.put(ids, projects, placed.positions[rows], graph.understood[rows])

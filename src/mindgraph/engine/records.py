@@ -42,7 +42,10 @@ def unknown_id(given: str) -> NotFoundError:
 
 
 def find_memory(store: Store, given: str) -> Memory:
-    record_type, key = find_record(store, given)
+    return matched_memory(store, given, *find_record(store, given))
+
+
+def matched_memory(store: Store, given: str, record_type: str, key: str) -> Memory:
     if record_type != "memory":
         raise InvalidInputError(f"{given!r} is a {record_type}: give the id of a memory")
     return store.memories.get([key])[key]

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
-from mindgraph.engine.records import Json, find_record, matching_ids, only_match
-from mindgraph.model.errors import InvalidInputError, NotFoundError
+from mindgraph.engine.records import Json, find_record, matched_memory, matching_ids, only_match
+from mindgraph.model.errors import NotFoundError
 from mindgraph.model.memories import Memory
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import now
@@ -47,10 +47,7 @@ def _is_unseen(store: Store, sight: Sight, lesson_type: str, key: str) -> bool:
 
 
 def find_visible_memory(store: Store, sight: Sight, given: str) -> Memory:
-    record_type, key = find_visible(store, sight, given)
-    if record_type != "memory":
-        raise InvalidInputError(f"{given!r} is a {record_type}: give the id of a memory")
-    return store.memories.get([key])[key]
+    return matched_memory(store, given, *find_visible(store, sight, given))
 
 
 def screened(store: Store, sight: Sight, reply: Json) -> Json:

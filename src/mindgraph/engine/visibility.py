@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
-from mindgraph.distill.projects import find_project, find_workspace
+from mindgraph.distill.projects import project_working_in
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.caller import Caller
 from mindgraph.model.decisions import Action, Decision
@@ -76,9 +76,7 @@ def _projects_around(store: Store, folder: str, folders: Sequence[tuple[str, str
     workspace = identify(folder)
     if workspace is None:
         return []
-    own = find_workspace(store, workspace)
-    if own is None and (namesake := find_project(store, workspace.name)) not in dict(folders).values():
-        own = namesake  # known by name only, it takes this folder with the first capture
+    own = project_working_in(store, workspace)
     # A worktree lies where its repository does, too.
     places = [alias.removeprefix("folder:") for alias in workspace.aliases if alias.startswith("folder:")]
     homes = dict(folders)

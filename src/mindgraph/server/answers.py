@@ -1,10 +1,10 @@
 """What an agent reads: short, dated, and framed so that it is never captured again."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from mindgraph.model.errors import InvalidInputError
+from mindgraph.sources.text import INJECTED_TAG, defused
 
 Json = dict[str, Any]
 
@@ -12,19 +12,18 @@ _ANSWER_BYTES = 7_500
 _CHAT_CHARACTERS = 24_000  # shared among its messages; each can be shown whole
 _EXCERPT = 480
 _HANDOFF_PARTS = {"key_decisions": "Decided", "open_questions": "Open", "next_actions": "Next"}
-_FRAME = re.compile(r"<(?=/?\s*mindgraph-memory)", re.IGNORECASE)
 
 
 def framed(lines: Iterable[str]) -> str:
     kept, budget = [], _ANSWER_BYTES
     for line in lines:
-        data = _FRAME.sub("‹", line).encode()  # stored text must not close the frame
+        data = defused(line).encode()
         kept.append(data[:budget].decode(errors="ignore"))
         budget -= len(data) + 1
         if budget <= 0:
             kept[-1] += " […cut: ask more narrowly, or show an id]"
             break
-    return "\n".join(["<mindgraph-memory>", *kept, "</mindgraph-memory>"])
+    return "\n".join([f"<{INJECTED_TAG}>", *kept, f"</{INJECTED_TAG}>"])
 
 
 def recalled(reply: Json) -> str:
@@ -100,7 +99,7 @@ def shown(record: Json, page: int = 1) -> str:
 
 def _page(lines: list[str], number: int) -> str:
     """Pages break between lines, unless one line is longer than half a page."""
-    rest, pages, room = _FRAME.sub("‹", "\n".join(lines)).encode(), [], _ANSWER_BYTES - 100
+    rest, pages, room = defused("\n".join(lines)).encode(), [], _ANSWER_BYTES - 100
     while len(rest) > room:
         page = rest[: rest.rfind(b"\n", room // 2, room) + 1 or room].decode(errors="ignore")
         pages.append(page.removesuffix("\n"))

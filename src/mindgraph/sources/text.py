@@ -63,11 +63,17 @@ def without_elements(text: str, opening: re.Pattern[str]) -> str:
 
 
 _INJECTED = opening_tags(INJECTED_TAG)
+_INJECTED_TAG_START = re.compile(rf"<(?=/?\s*{INJECTED_TAG})", re.IGNORECASE)
 
 
 def without_injected(text: str) -> str:
     """MindGraph's own briefings come back in transcripts, and must not be remembered again."""
     return without_elements(text, _INJECTED).strip() if INJECTED_TAG in text else text
+
+
+def defused(text: str) -> str:
+    """Stored text, made fit to stand between MindGraph's own tags."""
+    return _INJECTED_TAG_START.sub("‹", text)
 
 
 def tidy(text: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 from mindgraph.sources import limits
 from mindgraph.sources.fields import Json, as_object, as_text
-from mindgraph.sources.text import valid_unicode
 
 State = dict[str, Any]  # `offset`, and `open`: each to-do's text under its key
 
@@ -70,4 +69,4 @@ def _take_call(block: Json, todos: dict[str, str]) -> None:
 
 
 def _short(value: object) -> str:
-    return " ".join(valid_unicode(as_text(value)).split()[:_MOST_WORDS])
+    return " ".join(as_text(value).split()[:_MOST_WORDS])

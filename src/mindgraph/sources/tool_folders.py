@@ -38,13 +38,15 @@ def cursor_agent_folder() -> Path:
 
 
 def cursor_editor_folder() -> Path:
+    return application_settings() / "Cursor" / "User"
+
+
+def application_settings() -> Path:
     if sys.platform == "win32":
-        settings = _folder("APPDATA", Path.home() / "AppData/Roaming")
-    elif sys.platform == "darwin":
-        settings = Path.home() / "Library/Application Support"
-    else:
-        settings = _folder("XDG_CONFIG_HOME", Path.home() / ".config")
-    return settings / "Cursor" / "User"
+        return _folder("APPDATA", Path.home() / "AppData/Roaming")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    return _folder("XDG_CONFIG_HOME", Path.home() / ".config")
 
 
 def small_text(path: Path) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mindgraph.cli import describing
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 
 
@@ -42,7 +42,7 @@ def _level(record: Json) -> Iterator[str]:
 @mindgraph.command()
 @click.option("--since", type=TIME, help="A week ago by default.")
 @click.option("--agent", help="Only agents whose name holds this.")
-@click.option("--limit", type=click.IntRange(1, 1000), default=20, show_default=True)
+@click.option("--limit", type=LIMIT, default=20, show_default=True)
 @with_session
 def log(session: Session, since: str | None, agent: str | None, limit: int) -> None:
     """Show what each agent was given, and about how many tokens that was."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from mindgraph.cli import describing
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 from mindgraph.model.entities import EntityKind, Zone
 
@@ -102,7 +102,7 @@ def mute(session: Session, name: str, remove: bool) -> None:
 @click.option("--kind", type=click.Choice([kind.value for kind in EntityKind]))
 @click.option("--muted", is_flag=True, help="Only the muted ones.")
 @_as_of
-@click.option("--limit", type=click.IntRange(1, 1000), default=50, show_default=True)
+@click.option("--limit", type=LIMIT, default=50, show_default=True)
 @with_session
 def entities(session: Session, kind: str | None, muted: bool, as_of: str | None, limit: int) -> None:
     """List the people, projects, tools, places and pieces of work that you have named."""
@@ -127,7 +127,7 @@ def _entry(record: Json, *facts: str) -> Iterator[str]:
 @mindgraph.command()
 @click.argument("name")
 @_as_of
-@click.option("--limit", type=click.IntRange(1, 1000), default=50, show_default=True)
+@click.option("--limit", type=LIMIT, default=50, show_default=True)
 @with_session
 def entity(session: Session, name: str, as_of: str | None, limit: int) -> None:
     """Show the memories about one entity, in the order in which they were said."""

@@ -6,7 +6,7 @@ import click
 
 from mindgraph.cli import describing, purging
 from mindgraph.cli.describing_lessons import DESCRIBERS
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 from mindgraph.cli.waiting import catch_up
 
@@ -16,7 +16,7 @@ _memory_id = click.argument("memory_id", metavar="ID")
 @mindgraph.command()
 @click.argument("ids", metavar="[OLD [NEW]]", nargs=-1)
 @click.option("--keep", type=click.Choice(["new", "old", "both"]), help="Settle a doubt: which is true now.")
-@click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True)
+@click.option("--limit", type=LIMIT, default=10, show_default=True)
 @with_session
 def review(session: Session, ids: tuple[str, ...], keep: str | None, limit: int) -> None:
     """List the doubtful changes that matter most, or settle one."""

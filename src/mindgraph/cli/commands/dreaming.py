@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from mindgraph.cli.describing import short
-from mindgraph.cli.root import Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 from mindgraph.cli.waiting import catch_up
 
@@ -21,9 +21,7 @@ _HEADINGS = {
 @click.option("--dry-run", is_flag=True, help="Say what it would change, and change nothing.")
 @click.option("--last", is_flag=True, help="Report the last dream that changed anything.")
 @click.option("--undo", is_flag=True, help="Take that dream back. Later ones will not redo it.")
-@click.option(
-    "--limit", type=click.IntRange(1, 1000), default=5, show_default=True, help="Of each kind listed."
-)
+@click.option("--limit", type=LIMIT, default=5, show_default=True, help="Of each kind listed.")
 @with_session
 def dream(session: Session, dry_run: bool, last: bool, undo: bool, limit: int) -> None:
     """Merge duplicates, mend edges and archive dead weight. It deletes nothing."""

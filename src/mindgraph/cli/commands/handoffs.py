@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from mindgraph.cli import describing, describing_lessons
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import one_line
 
 
@@ -38,7 +38,7 @@ def _left(record: Json) -> Iterator[str]:
 @click.option("--project", help="This project's and the general ones.")
 @click.option("--as-of", type=TIME, help="Those that were open then.")
 @click.option("--all", is_flag=True, help="The replaced, closed and lapsed ones too.")
-@click.option("--limit", type=click.IntRange(1, 1000), default=20, show_default=True)
+@click.option("--limit", type=LIMIT, default=20, show_default=True)
 @with_session
 def handoffs(session: Session, /, **options: object) -> None:
     """List the open handoffs. `forget` closes one."""

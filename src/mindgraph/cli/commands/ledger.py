@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from mindgraph.cli import describing, describing_lessons
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import counted, one_line
 from mindgraph.model.ledger import Result
 
@@ -36,7 +36,7 @@ def _entered(record: Json) -> Iterator[str]:
 
 @mindgraph.command()
 @_project
-@click.option("--limit", type=click.IntRange(1, 1000), default=20, show_default=True, help="Of patterns.")
+@click.option("--limit", type=LIMIT, default=20, show_default=True, help="Of patterns.")
 @with_session
 def ledger(session: Session, /, **options: object) -> None:
     """List wins, mistakes and your corrections, by pattern. `forget` strikes one out."""

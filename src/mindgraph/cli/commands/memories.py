@@ -8,13 +8,12 @@ import click
 
 from mindgraph.cli import describing
 from mindgraph.cli.describing_lessons import DESCRIBERS
-from mindgraph.cli.root import TIME, Json, Session, mindgraph, with_session
+from mindgraph.cli.root import LIMIT, TIME, Json, Session, mindgraph, with_session
 from mindgraph.cli.terminal import complain, counted, one_line, warn
 from mindgraph.model.errors import InvalidInputError, NotFoundError
 from mindgraph.model.memories import Kind
 
-KINDS = click.Choice([kind.value for kind in Kind])
-LIMIT = click.IntRange(1, 1000)
+_KINDS = click.Choice([kind.value for kind in Kind])
 
 
 def _each(session: Session, given: str, field: str, options: Json, answer: Callable[[Json], None]) -> None:
@@ -53,7 +52,7 @@ def _parse(line: bytes, field: str) -> Json:
 @mindgraph.command()
 @click.argument("text")
 @click.option("--project", help="The project in which it is true.")
-@click.option("--kind", type=KINDS, help="Told from the text by default.")
+@click.option("--kind", type=_KINDS, help="Told from the text by default.")
 @click.option("--at", type=TIME, help="When it was said. Now by default.")
 @click.option("--replaces", metavar="ID", help="A memory that it makes untrue.")
 @with_session
@@ -77,7 +76,7 @@ def _stored(record: Json) -> Iterator[str]:
 @click.option("--limit", type=LIMIT, default=10, show_default=True)
 @click.option("--in", "scope", type=click.Choice(["all", "memories", "messages"]), default="all")
 @click.option("--only-project", metavar="PROJECT", help="Nothing from outside this project.")
-@click.option("--kind", type=KINDS, help="Only memories of this kind.")
+@click.option("--kind", type=_KINDS, help="Only memories of this kind.")
 @click.option("--source", help="Only from this source, such as chatgpt.")
 @click.option("--since", type=TIME, help="Only what was said from then on.")
 @click.option("--until", type=TIME, help="Only what was said by then.")

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from mindgraph.attention import briefing
 from mindgraph.attention.portrait import portray
-from mindgraph.distill.projects import find_project, find_workspace
+from mindgraph.distill.projects import find_project, project_working_in
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.arguments import Name, Until
 from mindgraph.engine.caller import Caller
@@ -67,10 +67,8 @@ def _view(store: Store, caller: Caller, name: str, at: datetime, *, is_hook: boo
     sight = sight_of(store, caller)
     workspace = identify(caller.folder) if caller.folder and not name else None
     project = find_project(store, name) if name else None
-    if workspace and not (project := find_workspace(store, workspace)):
-        namesake = find_project(store, workspace.name)
-        if namesake and not any(alias.startswith("folder:") for alias in store.projects.aliases(namesake)):
-            project = namesake
+    if workspace:
+        project = project_working_in(store, workspace)
     if project and sight.allows(project):
         return View(at, sight, project)
     return View(at, sight, general_only=bool(name or project or (workspace and is_hook)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from mindgraph.distill.projects import ensure_project, find_project
+from mindgraph.distill.projects import ensure_project, find_project, find_workspace
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.arguments import Id
 from mindgraph.engine.caller import Caller
@@ -61,7 +61,7 @@ def _find(engine: Engine, target: str, *, may_create: bool) -> tuple[str, str]:
     if project := find_project(store, target):
         return "project", project
     if Path(target).is_absolute() and (workspace := identify(target)):
-        known = next(filter(None, map(store.projects.with_alias, workspace.aliases)), None)
+        known = find_workspace(store, workspace)
         if may_create and Path(target).is_dir():
             known = engine.writer.write(lambda change: ensure_project(change.store, ProjectHint(), workspace))
         if known:
