@@ -1,4 +1,7 @@
-"""The desktop window. It calls the owner through `mindgraph.client` and holds no rules of its own."""
+"""The desktop window. It calls the owner through `mindgraph.client` and holds no rules of its own.
+
+Nothing in this package is public.
+"""
 
 import os
 import sys

@@ -28,3 +28,8 @@ def __getattr__(name: str) -> object:
     from importlib import import_module
 
     return getattr(import_module(f"mindgraph.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    """For completion and `help`, which would otherwise offer the subpackages and not the API."""
+    return __all__
