@@ -26,6 +26,7 @@ def explained(path: Path, error: Exception) -> StoreError:
         return StoreError(f"the database {path} may not be read or written: check its permissions")
     if any(sign in said.lower() for sign in _DAMAGED):
         return StoreError(
-            f"the database {path} is damaged ({cause}): bring back a backup with `mindgraph restore --replace FILE`"
+            f"the database {path} is damaged ({cause}): "
+            "bring back a backup with `mindgraph restore --replace FILE`"
         )
     return StoreError(f"the database {path} failed ({cause}): check the disk and try again")
