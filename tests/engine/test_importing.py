@@ -13,8 +13,9 @@ from exports import (
 )
 from mindgraph.engine.caller import Caller
 from mindgraph.model.errors import NotFoundError
-from mindgraph.store.imports import Import
-from product import chat
+from mindgraph.model.times import now
+from mindgraph.store.imports import Import, ImportState
+from product import chat, eventually
 
 WALNUTS = ["I am allergic to walnuts. What can I bake?", "Try a lemon cake."]
 DJANGO = ["We use Django 5 for the backend. How do I add caching?", "Set CACHES."]
@@ -241,3 +242,10 @@ def test_the_multilingual_embedder_is_offered_and_finds_across_languages(mind):
     assert mind.call("embedder", use="multilingual")["suggested"] is None
     mind.settle()
     assert mind.recall("peanut allergy")[0] == texts[0]
+
+
+def test_a_cancelled_import_is_still_reported_so_after_a_restart(mind):
+    record = Import("cut", now(), ["/gone.zip"], state=ImportState.CANCELLED)
+    mind.engine.writer.write(lambda change: change.store.imports.put(record))
+    eventually(lambda: mind.call("import_status", id="cut", wait=1)["finished"])
+    assert mind.call("import_status", id="cut")["phase"] == "cancelled"

@@ -37,6 +37,8 @@ class Job:
         self.reported_at = self.counted_at = 0.0
         self.added: dict[str, int] = {}
         self.cancelled = threading.Event()
+        if record.state is ImportState.CANCELLED:  # before a restart
+            self.cancelled.set()
         self.finished = threading.Event()
 
 
