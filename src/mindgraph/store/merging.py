@@ -112,10 +112,12 @@ class MessageRows(Messages):
     def rewrite(self, messages: Sequence[Message]) -> None:
         self._db.run_with(
             [
-                {"id": m.id, "said_at": to_micros(m.at), "sealed": self._seal(m.id, [m.text, m.speaker])}
+                {"id": m.id, "conversation": m.conversation, "said_at": to_micros(m.at)}
+                | {"sealed": self._seal(m.id, [m.text, m.speaker])}
                 for m in messages
             ],
-            """UPDATE messages SET sealed = batch.sealed, said_at = batch.said_at, forms = NULL
+            """UPDATE messages SET sealed = batch.sealed, said_at = batch.said_at, forms = NULL,
+                                   conversation = batch.conversation
                FROM batch WHERE messages.id = batch.id""",
         )
 

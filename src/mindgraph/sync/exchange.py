@@ -41,6 +41,7 @@ class Head:
     last: int
     tag: str  # new with each writing
     wanted: Sequence[Batch] = ()  # those that it could not read
+    former: Sequence[str] = ()  # ids that it gave up, since a copy of it had them too
     has_left: bool = False
 
 

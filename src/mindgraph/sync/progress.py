@@ -14,6 +14,7 @@ class Machine:
     name: str = ""
     synced_at: str | None = None  # by its own clock
     has_left: bool = False
+    is_given_up: bool = False  # it goes on under another id
     tag: str = ""  # of the head that was last seen
     through: int = 0  # the last batch that was written or tried
     unread: list[int] = field(default_factory=list)  # those of them that were missing or damaged
@@ -29,6 +30,7 @@ class Progress:
     profile: str  # the id of the profile that is `machine`; a restored copy has another
     machine: str
     machines: dict[str, Machine]  # with this one
+    former: list[str] = field(default_factory=list)  # ids that this machine had before
     next_tag: str = ""  # of a head that may or may not have been written
     to_empty: list[Batch] = field(default_factory=list)  # broken ones, once their records are sent again
     purges: int | None = 0  # how many the storage has been cleared of; None if purged records turned up since

@@ -84,6 +84,7 @@ def _bucket(location: Location, key: AccessKey | None) -> "S3Store":
         prefix=prefix or None,
         region=location.region,
         endpoint=location.endpoint,
+        aws_endpoint_url_s3=location.endpoint,  # type: ignore[call-arg]  # its variable outranks `endpoint`
         virtual_hosted_style_request=False,
         skip_signature=False,
         disable_bulk_delete=True,

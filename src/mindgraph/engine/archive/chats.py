@@ -87,6 +87,14 @@ def _message(line: MessageLine) -> Message:
     )
 
 
-def _precedence(message: Message) -> tuple[int, str, int, str]:
-    """One source may have caught only the start of a message, and each copy of a note has its own date."""
-    return len(message.text), message.text, -to_micros(message.at), message.speaker or ""
+def _precedence(message: Message) -> tuple[int, str, int, str, str]:
+    """A source may catch only the start of a message, each copy of a note has its own date, and a resumed
+    transcript repeats another's messages.
+    """
+    return (
+        len(message.text),
+        message.text,
+        -to_micros(message.at),
+        message.speaker or "",
+        message.conversation,
+    )

@@ -36,7 +36,7 @@ def sync_status(engine: Engine, caller: Caller) -> Json:
         {"id": key, "name": machine.name or key[:8], "synced_at": machine.synced_at}
         | {"is_this": progress is not None and key == progress.machine, "unread": len(machine.unread)}
         for key, machine in (progress.machines if progress else {}).items()
-        if not machine.has_left
+        if not (machine.has_left or machine.is_given_up)
     ]
     return {
         "url": progress and progress.location.url,

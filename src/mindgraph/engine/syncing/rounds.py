@@ -29,7 +29,7 @@ def run_round(visit: Visit, settle: Callable[[], bool]) -> None:
     """
     _check_storage(visit)
     heads = {machine: visit.exchange.head(machine) for machine in visit.exchange.machines()}
-    _check_identity(visit, heads.get(visit.progress.machine))
+    _check_identity(visit, heads)
     receive(visit, {machine: _meet(visit, machine, head, heads) for machine, head in heads.items()})
     if visit.changes.are_pending or visit.progress.to_empty:
         visit.report.begin("settling")
@@ -43,7 +43,8 @@ def put_head(visit: Visit, *, has_left: bool = False) -> None:
     wanted = [(key, number) for key, machine in progress.machines.items() for number in machine.unread]
     # The same tag serves until a head with it is known to be there, however many tries fail.
     progress.next_tag = progress.next_tag or os.urandom(8).hex()
-    head = Head(own.name, format_time(now()), own.through, progress.next_tag, wanted[:_MOST_WANTED], has_left)
+    at, tag = format_time(now()), progress.next_tag
+    head = Head(own.name, at, own.through, tag, wanted[:_MOST_WANTED], progress.former, has_left)
     visit.save()
     visit.exchange.put_head(progress.machine, head)
     own.tag, own.synced_at, progress.next_tag = head.tag, head.synced_at, ""
@@ -70,13 +71,22 @@ def _check_storage(visit: Visit) -> None:
         visit.write(lambda change: start_afresh(change.store, visit.progress))
 
 
-def _check_identity(visit: Visit, head: Head | None) -> None:
-    """A copy of a whole machine would write over the original's batches, so one takes a new id."""
-    progress = visit.progress
-    if head and progress.own.tag and head.tag not in (progress.own.tag, progress.next_tag):
+def _check_identity(visit: Visit, heads: Mapping[str, Head | None]) -> None:
+    """A copy of a whole machine has its id, and they may have written over each other's batches.
+
+    Both take new ids and send what the storage lacks, and every machine reads the old id's batches again.
+    """
+    progress, own = visit.progress, heads.get(visit.progress.machine)
+    given_up = {key for head in heads.values() if head for key in head.former}
+    is_foreign = own and progress.own.tag and own.tag not in (progress.own.tag, progress.next_tag)
+    if is_foreign or progress.machine in given_up:
+        progress.former.append(progress.machine)
         name, progress.machine = progress.own.name, os.urandom(8).hex()
         progress.machines = {progress.machine: Machine(name)}
         visit.write(lambda change: start_afresh(change.store, progress))
+    for key in given_up.union(progress.former):
+        if not progress.machines.get(key, Machine()).is_given_up:
+            progress.machines[key] = Machine(is_given_up=True)
 
 
 def _meet(visit: Visit, key: str, head: Head | None, heads: Mapping[str, Head | None]) -> int:

@@ -1,0 +1,75 @@
+"""What the tests of export and sync share."""
+
+import json
+
+from mindgraph.model.ids import content_id
+from mindgraph.sync.exchange import Exchange
+from mindgraph.sync.locations import locate
+from mindgraph.sync.storage import Storage
+from mindgraph.vault.recovery import to_recovery_key
+
+
+def key_of(mind):
+    return to_recovery_key(mind.engine.unlocked.secret)
+
+
+def connect(first, *others, **storage):
+    """The rounds are the test's own: the one that an engine starts with found sync off."""
+    first.call("sync_init", name=first.profile.name, **storage)
+    for other in others:
+        other.call("sync_join", recovery_key=key_of(first), name=other.profile.name, **storage)
+
+
+def sync_until_quiet(*minds):
+    for _ in range(6):
+        replies = [mind.call("sync") for mind in minds]
+        if not any(reply["sent"] or reply["rewritten"] for reply in replies):
+            return replies
+    raise AssertionError("they go on sending")
+
+
+def stored_text(folder, first, pattern="machines/*/*.batch"):
+    """All that is in the storage, as whoever has the key can read it."""
+    exchange = Exchange(Storage(locate(str(folder)), None), first.engine.unlocked.secret)
+    batches = [(path.parent.name, int(path.stem)) for path in folder.glob(pattern)]
+    return json.dumps([exchange.batch(batch) for batch in batches])
+
+
+def knowledge(mind):
+    """All that a person or an agent could tell apart. Likeness is each machine's own to work out."""
+    mind.settle()
+    records = mind.call("export")
+    used = {record.get("project") for record in records if record["type"] != "project"}
+    return [
+        {name: value for name, value in record.items() if name != "home"}
+        for record in records
+        if record.get("relation") != "unrelated"
+        and not (record.get("derived") and record["kind"] == "related")
+        and not (record["type"] == "project" and record["project"] not in used)
+    ] + [mind.call("restrictions"), mind.call("review")]
+
+
+def assert_alike(*minds):
+    first, *others = map(knowledge, minds)
+    for other in others:
+        assert [r for r in first if r not in other] == [r for r in other if r not in first]
+        assert other == first
+    return first
+
+
+def memory(text, day="2026-01-01", project=None, **fields):
+    return {
+        "type": "memory",
+        "id": content_id(text),
+        "text": text,
+        "valid_from": day,
+        "project": project,
+        **fields,
+    }
+
+
+def note(mind, *arguments, **fields):
+    """As a record, which takes no model."""
+    record = memory(*arguments, **fields)
+    mind.import_records([record])
+    return record["id"]
