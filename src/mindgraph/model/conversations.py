@@ -16,6 +16,7 @@ class Role(StrEnum):
     SAVED = "saved"  # one statement kept on purpose (memory file, custom instruction): a memory as it is
     SUMMARY = "summary"
     AGENT = "agent"  # an agent's prompt to another agent
+    UNKNOWN = "unknown"  # its source named a role that no reader knows: kept, and never distilled
 
 
 @dataclass(frozen=True, slots=True)

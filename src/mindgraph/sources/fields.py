@@ -1,10 +1,11 @@
 """Lenient access to other tools' JSON, where any field may be absent, null or of another type."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
+from mindgraph.model.conversations import Role
 from mindgraph.model.ids import message_id, unnamed_message_id
 from mindgraph.sources.text import valid_unicode
 
@@ -50,6 +51,11 @@ def as_time(value: object) -> datetime | None:
     except (ValueError, OverflowError, OSError):
         pass
     return None
+
+
+def as_role(value: object, roles: Mapping[str, Role | None]) -> Role | None:
+    """None for the roles that are known to be no part of a chat. A new word never costs a message."""
+    return roles.get(as_id(value).strip().lower(), Role.UNKNOWN)
 
 
 def block_texts(content: object, types: Collection[str] = ("text",)) -> list[str]:

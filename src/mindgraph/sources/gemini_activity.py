@@ -44,26 +44,34 @@ def conversations(rows: list[Row], fallback_time: datetime) -> Iterator[Conversa
             yield Tally("activity rows that are not prompts")
         else:
             turns.append((at, prompt, row))
-    turns.sort(key=lambda turn: turn[0])
+    turns.sort(key=lambda timed: timed[0])
 
     chats: dict[str, list[Message]] = {}
     current, previous = "", None
     for at, prompt, row in turns:
-        # To the second, so that the JSON and the HTML export agree.
-        key = content_id(int(row.at.timestamp()) if row.at else None, " ".join(prompt.split()))
+        key = turn_key(row.at, prompt)
         if not row.chat and row.at:
             if previous is None or at - previous > _PAUSE:
                 current = key
             previous = at
         id_ = conversation_id(SOURCE, row.chat or (current if row.at else key))
-        chats.setdefault(id_, []).extend(
-            Message(content_id("message", SOURCE, key, role), id_, role, text, at)
-            for role, text in ((Role.USER, prompt), (Role.ASSISTANT, row.answer))
-            if text
-        )
+        chats.setdefault(id_, []).extend(turn(id_, key, at, prompt, row.answer))
     for id_, messages in chats.items():
         distinct = list({message.id: message for message in messages}.values())
         yield Conversation(id_, SOURCE, title_from(distinct[0].text), messages=distinct)
+
+
+def turn_key(at: datetime | None, prompt: str) -> str:
+    """To the second, so that the JSON and the HTML export agree."""
+    return content_id(int(at.timestamp()) if at else None, " ".join(prompt.split()))
+
+
+def turn(conversation: str, key: str, at: datetime, prompt: str, answer: str) -> list[Message]:
+    return [
+        Message(content_id("message", SOURCE, key, role), conversation, role, text, at)
+        for role, text in ((Role.USER, prompt), (Role.ASSISTANT, answer))
+        if text
+    ]
 
 
 def _is_known(title: str) -> bool:

@@ -13,22 +13,22 @@ from mindgraph.sources.fields import (
     as_id,
     as_list,
     as_object,
+    as_role,
     as_text,
     as_time,
     block_texts,
     chat_message_id,
 )
 from mindgraph.sources.files import Findings, Format, SourceFile
-from mindgraph.sources.findings import Problem, Tally
-from mindgraph.sources.json_records import json_records
 from mindgraph.sources.text import tidy
 from mindgraph.sources.trees import visible_branch
+from mindgraph.sources.web_chats import read_chats
 
 SOURCE = "chatgpt"
 _INSTRUCTIONS = "ChatGPT custom instructions"
 _MEMORIES = "ChatGPT saved memories"
 
-_ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT}
+_ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT} | dict.fromkeys(("system", "developer", "tool"))
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
 _MARKS = re.compile(" ?\ue200[^\ue200\ue201]*\ue201|[\ue200-\ue206]| ?【[^【】†]{0,40}†[^【】]{0,200}】")
 _MARK_SIGNS = "†\ue200\ue201\ue202\ue203\ue204\ue205\ue206"
@@ -43,27 +43,36 @@ def _recognises(file: SourceFile) -> bool:
     )
 
 
+class Saved:
+    """Every chat repeats instructions and memories, so they are gathered apart, each with its first time."""
+
+    def __init__(self) -> None:
+        self._times: dict[str, dict[Part, datetime]] = {_INSTRUCTIONS: {}, _MEMORIES: {}}
+
+    def gather(self, record: Json, fallback_time: datetime) -> None:
+        for title, part, at in _saved(record, _started(record) or fallback_time):
+            self._times[title][part] = min(at, self._times[title].get(part, at))
+
+    def conversations(self) -> Iterator[Conversation]:
+        for title, times in self._times.items():
+            id_ = conversation_id(SOURCE, title)
+            messages: dict[str, Message] = {}
+            for part in sorted(times, key=times.__getitem__):
+                message = message_of(id_, part, times[part])
+                messages.setdefault(message.id, message)
+            if messages:
+                yield Conversation(id_, SOURCE, title, messages=list(messages.values()))
+
+
 def _read(file: SourceFile) -> Findings:
-    saved: dict[str, dict[Part, datetime]] = {_INSTRUCTIONS: {}, _MEMORIES: {}}
-    for number, record in enumerate(json_records(file, "mapping"), 1):
-        if isinstance(record, Problem):
-            yield record
-        elif not isinstance(record.get("mapping"), dict):
-            yield file.problem(f"conversation {number} has no message tree")
-        else:
-            conversation = parse_conversation(record, file.modified)
-            yield conversation if conversation.messages else Tally("empty conversations")
-            for title, part, at in _saved(record, _started(record) or file.modified):
-                saved[title][part] = min(at, saved[title].get(part, at))
-    # Every chat repeats these, so they are gathered apart, each with the time it was first seen.
-    for title, times in saved.items():
-        id_ = conversation_id(SOURCE, title)
-        messages: dict[str, Message] = {}
-        for part in sorted(times, key=times.__getitem__):
-            message = message_of(id_, part, times[part])
-            messages.setdefault(message.id, message)
-        if messages:
-            yield Conversation(id_, SOURCE, title, messages=list(messages.values()))
+    saved = Saved()
+
+    def parse(record: Json, fallback_time: datetime) -> Conversation:
+        saved.gather(record, fallback_time)
+        return parse_conversation(record, fallback_time)
+
+    yield from read_chats(file, "mapping", dict, "message tree", parse)
+    yield from saved.conversations()
 
 
 def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
@@ -72,7 +81,8 @@ def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
     bodies = {key: as_object(node.get("message")) for key, node in nodes.items()}
     times = {key: as_time(body.get("create_time")) for key, body in bodies.items()}
     branch = visible_branch(_parents(nodes), times, as_id(record.get("current_node")))
-    shown = [(key, text) for key in branch if (text := _visible_text(bodies[key]))]
+    roles = {key: role for key in branch if (role := _role(bodies[key]))}
+    shown = [(key, text) for key in roles if (text := _visible_text(bodies[key]))]
 
     native = as_id(record.get("conversation_id")) or as_id(record.get("id"))
     id_ = conversation_id(SOURCE, native or content_id(str(_started(record)), *(shown[0] if shown else ())))
@@ -82,7 +92,7 @@ def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
     for position, (key, text) in enumerate(shown):
         at = times[key] or at
         message = chat_message_id(SOURCE, id_, as_id(bodies[key].get("id")) or key, position, text)
-        messages.append(Message(message, id_, _ROLES[_author(bodies[key])], text, at, distilled=unremembered))
+        messages.append(Message(message, id_, roles[key], text, at, distilled=unremembered))
     gizmo = as_text(record.get("gizmo_id")) or as_text(record.get("conversation_template_id"))
     project = ProjectHint(vendor_id=gizmo) if gizmo.startswith("g-p-") else None
     return Conversation(id_, SOURCE, tidy(as_text(record.get("title"))) or None, project, messages)
@@ -97,8 +107,8 @@ def _parents(nodes: dict[str, Json]) -> dict[str, str]:
     return {key: as_id(node.get("parent")) or listed.get(key, "") for key, node in nodes.items()}
 
 
-def _author(message: Json) -> str:
-    return as_text(as_object(message.get("author")).get("role"))
+def _role(message: Json) -> Role | None:
+    return as_role(as_object(message.get("author")).get("role"), _ROLES)
 
 
 def _words(message: Json) -> str:
@@ -116,8 +126,7 @@ def _words(message: Json) -> str:
 def _visible_text(message: Json) -> str:
     metadata = as_object(message.get("metadata"))
     if (
-        _author(message) not in _ROLES
-        or message.get("recipient") not in (None, "", "all")
+        message.get("recipient") not in (None, "", "all")
         or metadata.get("is_visually_hidden_from_conversation")
         or metadata.get("is_user_system_message")
     ):
@@ -150,7 +159,7 @@ def _saved(record: Json, started: datetime) -> Iterator[tuple[str, Part, datetim
             for day, entry in zip(entries[::2], entries[1::2], strict=True):
                 if text := tidy(entry):
                     yield _MEMORIES, Part(text, Role.SAVED), as_time(day) or at
-        if message.get("recipient") == "bio" and _author(message) == "assistant":
+        if message.get("recipient") == "bio" and _role(message) == Role.ASSISTANT:
             text = tidy(_words(message) or as_text(content.get("text")))
             if text and not _FORGET.match(text):
                 yield _MEMORIES, Part(text, Role.SAVED), at

@@ -10,20 +10,21 @@ from mindgraph.sources.fields import (
     as_id,
     as_object,
     as_objects,
+    as_role,
     as_text,
     as_time,
     block_texts,
     chat_message_id,
 )
 from mindgraph.sources.files import Findings, Format, SourceFile
-from mindgraph.sources.findings import Problem, Tally
-from mindgraph.sources.json_records import json_records
 from mindgraph.sources.text import opening_tags, tidy, without_elements
 from mindgraph.sources.trees import visible_branch
+from mindgraph.sources.web_chats import read_chats
 
 SOURCE = "claude"
+ROOT = "00000000-0000-4000-8000-"  # how the parent of a first message begins
 
-_ROLES = {"human": Role.USER, "user": Role.USER, "assistant": Role.ASSISTANT}
+_ROLES = {"human": Role.USER, "user": Role.USER, "assistant": Role.ASSISTANT, "system": None}
 _THINKING = opening_tags("antThinking")
 _ARTIFACT_TAG = re.compile(r"</?antArtifact(?:\s[^<>]*)?>")
 _NOTICE = re.compile(
@@ -34,14 +35,7 @@ _NOTICE = re.compile(
 
 
 def _read(file: SourceFile) -> Findings:
-    for number, record in enumerate(json_records(file, "chat_messages"), 1):
-        if isinstance(record, Problem):
-            yield record
-        elif not isinstance(record.get("chat_messages"), list):
-            yield file.problem(f"conversation {number} has no list of messages")
-        else:
-            conversation = parse_conversation(record, file.modified)
-            yield conversation if conversation.messages else Tally("empty conversations")
+    return read_chats(file, "chat_messages", list, "list of messages", parse_conversation)
 
 
 def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
@@ -50,7 +44,8 @@ def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
     nodes = {as_id(node.get("uuid")) or f"#{index}": node for index, node in enumerate(listed)}
     times = {key: as_time(node.get("created_at")) for key, node in nodes.items()}
     branch = visible_branch(_parents(nodes), times, as_id(record.get("current_leaf_message_uuid")))
-    shown = [(key, text) for key in branch if _role(nodes[key]) and (text := _text(nodes[key]))]
+    roles = {key: role for key in branch if (role := _role(nodes[key]))}
+    shown = [(key, text) for key in roles if (text := _text(nodes[key]))]
 
     started = as_time(record.get("created_at"))
     native = as_id(record.get("uuid")) or content_id(str(started), *(shown[0] if shown else ()))
@@ -60,7 +55,7 @@ def parse_conversation(record: Json, fallback_time: datetime) -> Conversation:
     for position, (key, text) in enumerate(shown):
         at = times[key] or at
         message = chat_message_id(SOURCE, id_, as_id(nodes[key].get("uuid")), position, text)
-        messages.append(Message(message, id_, _role(nodes[key]), text, at))
+        messages.append(Message(message, id_, roles[key], text, at))
     return Conversation(id_, SOURCE, tidy(as_text(record.get("name"))) or None, _project(record), messages)
 
 
@@ -70,7 +65,7 @@ def _parents(nodes: dict[str, Json]) -> dict[str, str]:
     previous = ""
     for key, node in nodes.items():
         parent = as_id(node.get("parent_message_uuid"))
-        is_root = parent.startswith("00000000-0000-4000-8000-") and parent not in nodes
+        is_root = parent.startswith(ROOT) and parent not in nodes
         # A reply cannot open a chat: some exports give the root as every message's parent.
         if is_root and previous and _role(node) == Role.ASSISTANT:
             return dict.fromkeys(nodes, "")
@@ -79,8 +74,8 @@ def _parents(nodes: dict[str, Json]) -> dict[str, str]:
     return parents
 
 
-def _role(message: Json) -> str:
-    return _ROLES.get(as_text(message.get("sender")).lower(), "")
+def _role(message: Json) -> Role | None:
+    return as_role(message.get("sender"), _ROLES)
 
 
 def _text(message: Json) -> str:

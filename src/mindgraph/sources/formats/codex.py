@@ -8,7 +8,7 @@ import re
 
 from mindgraph.model.conversations import Conversation, Message, ProjectHint, Role
 from mindgraph.model.ids import content_id, conversation_id, unnamed_message_id
-from mindgraph.sources.fields import Json, as_id, as_object, as_text, as_time, block_texts
+from mindgraph.sources.fields import Json, as_id, as_object, as_role, as_text, as_time, block_texts
 from mindgraph.sources.files import Findings, Format, SourceFile
 from mindgraph.sources.findings import Tally
 from mindgraph.sources.json_lines import LineReader
@@ -17,9 +17,11 @@ from mindgraph.sources.text import tidy, title_from
 SOURCE = "codex"
 
 _ITEMS = "items"  # what the model was sent, injected context included; the events are cleaner
-_ROLES = {
-    **dict.fromkeys(("user", "user_message", "UserMessage"), Role.USER),
-    **dict.fromkeys(("assistant", "agent_message", "AgentMessage"), Role.ASSISTANT),
+_ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT} | dict.fromkeys(("system", "developer", "tool"))
+# Events of any other type are no messages.
+_EVENT_ROLES = {
+    **dict.fromkeys(("user_message", "UserMessage"), Role.USER),
+    **dict.fromkeys(("agent_message", "AgentMessage"), Role.ASSISTANT),
 }
 _TEXT_BLOCKS = ("text", "Text", "input_text", "output_text")
 _INJECTED = re.compile(
@@ -95,7 +97,8 @@ class _Rollout(LineReader):
 
     def _say(self, stream: str, speaker: object, content: object) -> None:
         context = self.context
-        if not (role := _ROLES.get(as_text(speaker))):
+        role = as_role(speaker, _ROLES) if stream == _ITEMS else _EVENT_ROLES.get(as_text(speaker))
+        if not role:
             return
         texts = block_texts(content, _TEXT_BLOCKS)
         text = _typed(texts) if role == Role.USER else tidy("\n".join(texts))

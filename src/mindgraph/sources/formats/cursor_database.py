@@ -17,7 +17,7 @@ from urllib.parse import unquote
 from mindgraph.model.conversations import Conversation, ProjectHint, Role
 from mindgraph.sources import limits
 from mindgraph.sources.cursor_turns import SOURCE, next_message
-from mindgraph.sources.fields import Json, as_id, as_list, as_object, as_objects, as_text, as_time
+from mindgraph.sources.fields import Json, as_id, as_list, as_object, as_objects, as_role, as_text, as_time
 from mindgraph.sources.files import (
     STILL_READING,
     Checkpoint,
@@ -203,7 +203,7 @@ def _conversation(file: SourceFile, id_: str, chat: Json, bubbles: list[Json]) -
     messages = []
     for bubble in bubbles:
         at = _time(bubble) or at
-        role = _ROLES.get(as_id(bubble.get("type")))
+        role = as_role(bubble.get("type"), _ROLES)
         if role and not bubble.get("isThought") and not bubble.get("isSimulatedMsg"):
             role = Role.AGENT if role == Role.USER and is_subagent else role
             text = as_text(bubble.get("text")) or as_text(bubble.get("rawText"))

@@ -9,10 +9,12 @@ from mindgraph.sources.cursor_turns import (
     transcript_project,
     typed_text,
 )
-from mindgraph.sources.fields import Json, as_object, block_texts
+from mindgraph.sources.fields import Json, as_object, as_role, block_texts
 from mindgraph.sources.files import Findings, Format, SourceFile
 from mindgraph.sources.json_lines import LineReader
 from mindgraph.sources.text import title_from
+
+_ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT} | dict.fromkeys(("system", "tool"))
 
 
 def _recognises(file: SourceFile) -> bool:
@@ -28,11 +30,12 @@ class _Transcript(LineReader):
 
     def take(self, line: Json) -> None:
         text = "\n\n".join(block_texts(as_object(line.get("message")).get("content")))
-        if line.get("role") == "user":
+        role = as_role(line["role"], _ROLES) if line.get("role") else None
+        if role == Role.USER:
             role = Role.AGENT if self.file.path.parent.name == "subagents" else Role.USER
             text = typed_text(text)
-        elif line.get("role") == "assistant":
-            role, text = Role.ASSISTANT, reply_text(text)
+        elif role:
+            text = reply_text(text)
         else:
             return
         if message := next_message(self.context, chat_id(self.file.path), role, text, self.file.modified):

@@ -11,6 +11,7 @@ from mindgraph.sources.fields import (
     as_id,
     as_object,
     as_objects,
+    as_role,
     as_text,
     as_time,
     block_texts,
@@ -25,7 +26,7 @@ from mindgraph.sources.tool_folders import small_json, small_text
 
 SOURCE = "gemini-cli"
 
-_ROLES = {"user": Role.USER, "gemini": Role.ASSISTANT}
+_ROLES = {"user": Role.USER, "gemini": Role.ASSISTANT} | dict.fromkeys(("info", "error", "warning"))
 _UNTYPED_ELEMENTS = opening_tags("session_context|hook_context|state_snapshot|loaded_context")
 _UNTYPED = re.compile(
     r"System: |This is the Gemini CLI\. We are setting up|Here is the user's editor context|/\w+$"
@@ -76,7 +77,7 @@ class _Session(LineReader):
         self._note_time(record.get("timestamp"))
         context["position"] = context.get("position", 0) + 1
         native = as_id(record.get("id"))
-        role = _ROLES.get(as_text(record.get("type")))
+        role = as_role(record.get("type"), _ROLES)
         message = None
         if role and (text := _text(record, role)):
             id_ = chat_message_id(SOURCE, context["conversation"], native, context["position"], text)
