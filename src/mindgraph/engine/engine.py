@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from mindgraph.engine.background import Background, Stage
+from mindgraph.engine.browser.pairing import Browsers
 from mindgraph.engine.change import Change
 from mindgraph.engine.distilling import Distilling
 from mindgraph.engine.dreaming import Dreaming
@@ -19,6 +20,7 @@ from mindgraph.engine.opening import prepare_database
 from mindgraph.engine.picture import Picture
 from mindgraph.engine.purging.scrubbing import Scrubbing
 from mindgraph.engine.reconciling import Reconciling
+from mindgraph.engine.syncing.service import Syncing
 from mindgraph.engine.watching import Watching
 from mindgraph.engine.writer import Writer
 from mindgraph.model.places import Profile
@@ -44,6 +46,7 @@ class Engine:
         self.learning = Learning(store, writer, models)
         self.dreaming = Dreaming(store, writer, models)
         self.hooks = Hooks(profile, store, writer, events)
+        self.browsers = Browsers(store, writer, events, unlocked.profile_id)
         self.picture = Picture(store, writer)
         self.scrubbing = Scrubbing(profile, store, writer)
         self.background = Background(
@@ -60,23 +63,27 @@ class Engine:
                     self._after_reading(writer.heeding_purges(self.noticing.some_statements)),
                     self.learning.some_messages,
                     self._after_reading(self.dreaming.when_due),
+                    self._after_reading(models.rest),
                 ],
                 "meaning": [self._after_reading(self.embedding.some_messages)],
             }
         )
         self.importing: Importing = Importing(store, writer, events, models, self.background)
         self.watching = Watching(store, writer, events)
+        self.syncing: Syncing = Syncing(store, writer, events, unlocked, self.background, self.importing)
         writer.observe(self._announce)
 
     def start(self) -> None:
         self.importing.resume()
         self.indexer.start(self.background.start)
         self.watching.start()
+        self.syncing.start()
 
     def close(self) -> None:
         """Finish the write under way. Threads that are busy with a model are left to the process's end."""
         self.background.stop()
         self.watching.stop()
+        self.syncing.stop()
         self.writer.close()
         self.store.close()
 
@@ -86,12 +93,19 @@ class Engine:
         return (
             self.events.has_listeners
             or self.watching.is_active
+            or self.browsers.are_expected
             or self.background.is_busy
             or self.importing.is_reading
+            or self.syncing.running is not None
+        )
+
+    def problems(self) -> list[str]:
+        return list(
+            dict.fromkeys(self.models.problems() + self.background.problems() + self.indexer.problems)
         )
 
     def _after_reading(self, stage: Callable[[], bool]) -> Stage:
-        return lambda: not self.importing.is_reading and stage()
+        return lambda: not (self.importing.is_reading or self.syncing.is_receiving) and stage()
 
     def _announce(self, change: Change) -> None:
         if change.is_visible:

@@ -7,6 +7,7 @@ from typing import Any
 
 from mindgraph.distill.workspaces import identify
 from mindgraph.engine.archive.merging import Archive
+from mindgraph.engine.browser.twins import without_captured_turns
 from mindgraph.engine.capture import Capture
 from mindgraph.engine.change import Change
 from mindgraph.engine.intake import Arrival, take_in
@@ -111,7 +112,7 @@ class Reading:
 
         def store(change: Change) -> None:
             if arrivals:
-                take_in(change, arrivals, self._import_id)
+                take_in(change, without_captured_turns(change.store, arrivals), self._import_id)
             if self._archive.waiting:
                 self._archive.store(change)
             change.store.bookmarks.put(bookmarks)

@@ -1,6 +1,8 @@
-"""The one gate in front of every route: Host, Origin, token and size."""
+"""The one gate in front of every route: Host, Origin, token, size and time."""
 
+import asyncio
 import hmac
+import re
 import time
 
 from starlette.datastructures import Headers
@@ -8,13 +10,21 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mindgraph.client.address import Address
+from mindgraph.engine.browser.pairing import Browsers
 
 LARGEST_BODY = 4 * 1024 * 1024
+REQUEST_SECONDS = 30.0  # for its head to arrive, and again for its body
+TOO_SLOW = "the request came too slowly: send it again, all at once"
+BROWSER_ROUTES = "/browser/"
+PAIRING_ROUTE = f"{BROWSER_ROUTES}pair"
+
+_EXTENSION = re.compile(r"chrome-extension://[a-p]{32}")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, address: Address) -> None:
+    def __init__(self, app: ASGIApp, address: Address, browsers: Browsers) -> None:
         self._app = app
+        self._browsers = browsers
         self._hosts = {f"{name}:{address.port}" for name in ("127.0.0.1", "localhost")}
         self._origins = {f"http://{host}" for host in self._hosts}
         self._token = address.token.encode()
@@ -29,7 +39,7 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        body = self._refusal(Headers(scope=scope)) or await _read_body(receive)
+        body = self._refusal(scope) or await _read_in_time(receive)
         if isinstance(body, JSONResponse):
             await body(scope, receive, send)
             return
@@ -45,20 +55,43 @@ class Guard:
             self._active -= 1
             self._last_request = time.monotonic()
 
-    def _refusal(self, headers: Headers) -> JSONResponse | None:
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
         # A web page reaches loopback under a name of its own (DNS rebinding), or from its own origin.
         if headers.get("host", "").lower() not in self._hosts:
             return _refuse(421, "this server answers to 127.0.0.1 and localhost only")
+        if scope["path"].startswith(BROWSER_ROUTES):
+            return self._browser_refusal(scope, headers)
         if "origin" in headers and headers["origin"].lower() not in self._origins:
             return _refuse(403, "web pages may not call MindGraph")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer" or not hmac.compare_digest(
-            token.strip().encode("latin-1"), self._token
-        ):
-            refusal = _refuse(401, "the bearer token is missing or wrong: `mindgraph token` prints it")
-            refusal.headers["WWW-Authenticate"] = "Bearer"
-            return refusal
+        if not hmac.compare_digest(_bearer_token(headers).encode("latin-1"), self._token):
+            return _unauthorised("the bearer token is missing or wrong: `mindgraph token` prints it")
         return None
+
+    def _browser_refusal(self, scope: Scope, headers: Headers) -> JSONResponse | None:
+        """A browser's token opens these routes alone, and no other token does. Sets `scope["browser"]`."""
+        origin = headers.get("origin", "")
+        if not _EXTENSION.fullmatch(origin):  # a page cannot choose its Origin
+            return _refuse(403, "only MindGraph's browser extension may call this")
+        scope["browser"] = self._browsers.recognise(_bearer_token(headers), origin)
+        if scope["browser"] is None and scope["path"] != PAIRING_ROUTE:
+            return _unauthorised("this browser is not paired: run `mindgraph connect chrome`")
+        return None
+
+
+def _bearer_token(headers: Headers) -> str:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _read_in_time(receive: Receive) -> bytes | JSONResponse:
+    try:
+        async with asyncio.timeout(REQUEST_SECONDS):
+            return await _read_body(receive)
+    except TimeoutError:
+        refusal = _refuse(408, TOO_SLOW)
+        refusal.headers["Connection"] = "close"
+        return refusal
 
 
 async def _read_body(receive: Receive) -> bytes | JSONResponse:
@@ -72,6 +105,12 @@ async def _read_body(receive: Receive) -> bytes | JSONResponse:
             return _refuse(413, f"the request is over {LARGEST_BODY // 2**20} MB: import it as a file")
         if not message.get("more_body"):
             return bytes(body)
+
+
+def _unauthorised(reason: str) -> JSONResponse:
+    refusal = _refuse(401, reason)
+    refusal.headers["WWW-Authenticate"] = "Bearer"
+    return refusal
 
 
 def _refuse(status: int, reason: str) -> JSONResponse:

@@ -15,9 +15,11 @@ from mindgraph.client.address import Address
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import load_operations
 from mindgraph.model.requests import REQUEST_HEADER
+from mindgraph.server.browser import browser_routes
 from mindgraph.server.calls import Calls
 from mindgraph.server.endpoint import Endpoint
 from mindgraph.server.guard import Guard
+from mindgraph.server.protocol import ImpatientProtocol
 
 _IDLE_SECONDS = 15 * 60
 # An agent that speaks HTTP cannot start the owner again, and gives no sign of being open but its calls.
@@ -31,12 +33,14 @@ class Serving:
         self._patience = _IDLE_SECONDS if exits_when_idle else float("inf")
         load_operations()
         self._calls = Calls(engine, self._stop)
-        self._app = Starlette(routes=[Route("/mcp", Endpoint(engine)), *self._calls.routes])
-        self._guard = Guard(self._route, address)
+        routes = [Route("/mcp", Endpoint(engine)), *self._calls.routes, *browser_routes(engine)]
+        self._app = Starlette(routes=routes)
+        self._guard = Guard(self._route, address, engine.browsers)
         config = uvicorn.Config(
             self._guard,
             log_config=None,
             access_log=False,
+            http=ImpatientProtocol,
             ws="none",
             proxy_headers=False,
             timeout_graceful_shutdown=3,

@@ -37,6 +37,6 @@ class Captured(Table):
         """`ids` are all the messages of one conversation, in their new order."""
         self._db.run_with(
             [{"id": key, "position": position} for position, key in enumerate(ids)],
-            "UPDATE messages SET position = batch.position, ordinal = NULL, revision = revision + 1 FROM batch "
-            "WHERE messages.id = batch.id AND messages.position <> batch.position",
+            "UPDATE messages SET position = batch.position, ordinal = NULL, revision = revision + 1 "
+            "FROM batch WHERE messages.id = batch.id AND messages.position <> batch.position",
         )

@@ -1,4 +1,4 @@
-"""`connect`, `doctor` and `autostart`."""
+"""`connect`, `browsers`, `doctor` and `autostart`."""
 
 import sys
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from dataclasses import asdict
 import click
 
 from mindgraph.cli.root import Json, Session, mindgraph, with_session
-from mindgraph.cli.terminal import counted, say
+from mindgraph.cli.terminal import counted, one_line, say
 from mindgraph.model.errors import MindGraphError
 
 _CLIENTS = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini-cli")
 
 
 @mindgraph.command()
-@click.argument("client", type=click.Choice(_CLIENTS), required=False)
+@click.argument("client", type=click.Choice((*_CLIENTS, "chrome")), required=False)
 @click.option("--remove", is_flag=True, help="Take MindGraph out again.")
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -27,9 +27,14 @@ _CLIENTS = ("claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemin
 def connect(
     session: Session, client: str | None, remove: bool, dry_run: bool, yes: bool, prompt_hook: bool | None
 ) -> None:
-    """Set up one AI client, or all that are installed."""
+    """Set up one AI client, or all that are installed, or with `chrome` the browser extension."""
     from mindgraph.connections.clients import Plan
 
+    if client == "chrome":
+        if prompt_hook is not None:
+            raise click.UsageError("the prompt hook belongs to claude-code")
+        (_disconnect_chrome if remove else _connect_chrome)(session, dry_run)
+        return
     plan = Plan(session.client.profile, client, remove=remove, prompt_hook=prompt_hook)
     if not session.as_json:
         say(_planned(plan.report(), remove))
@@ -55,6 +60,59 @@ def _planned(report: Json, remove: bool) -> Iterator[str]:
             yield f"  {change['path']}\n    {change['summary']}"
 
 
+def _connect_chrome(session: Session, dry_run: bool) -> None:
+    from mindgraph.connections.chrome import extension_folder
+
+    if dry_run:
+        session.show({"path": str(extension_folder())}, lambda reply: [f"Would unpack into {reply['path']}"])
+        return
+    session.show(
+        session.call("connect_browser"),
+        lambda reply: [
+            "1. In Chrome, open chrome://extensions and turn on Developer mode.",
+            "2. Choose Load unpacked (or reload MindGraph, if it is listed), and pick this folder:",
+            f"     {reply['path']}",
+            "3. Click MindGraph under the toolbar's puzzle piece, and enter this code:",
+            f"     {reply['code']}",
+            "The code works once, for ten minutes.",
+        ],
+    )
+
+
+def _disconnect_chrome(session: Session, dry_run: bool) -> None:
+    if dry_run:
+        session.show(session.call("browsers"), lambda reply: _revoked(reply["browsers"], "Would revoke"))
+    else:
+        session.show(session.call("revoke_browsers"), lambda reply: _revoked(reply["revoked"]))
+
+
+def _revoked(browsers: list[Json], verb: str = "Revoked") -> list[str]:
+    return [f"{verb} {browser['name']}." for browser in browsers] or ["No browser is paired."]
+
+
+@mindgraph.command()
+@click.option("--revoke", metavar="ID", help="Take no more chats from this one.")
+@with_session
+def browsers(session: Session, revoke: str | None) -> None:
+    """List the paired browsers, or revoke one."""
+    if revoke is None:
+        session.show(session.call("browsers"), _paired)
+    else:
+        session.show(session.call("revoke_browsers", id=revoke), lambda reply: _revoked(reply["revoked"]))
+
+
+def _paired(reply: Json) -> Iterator[str]:
+    if not reply["browsers"]:
+        yield "No browser is paired: run `mindgraph connect chrome`."
+    for browser in reply["browsers"]:
+        last = f"last capture {browser['captured_at'][:19]}Z" if browser["captured_at"] else "no capture yet"
+        yield f"{browser['id']}  {one_line(browser['name'])}, {last}"
+        if browser["broken"]:
+            yield f"  Capture has stopped working on: {', '.join(browser['broken'])}"
+        if browser["outdated"]:
+            yield "  Its extension is out of date: run `mindgraph connect chrome`, and reload it."
+
+
 @mindgraph.command()
 @with_session
 def doctor(session: Session) -> None:
@@ -72,6 +130,7 @@ def doctor(session: Session) -> None:
     else:
         checks = [Check("Owner", "ok", f"version {status['version']} answered a recall")]
         checks += [Check("Warning", "note", warning) for warning in status["warnings"]]
+        checks += [Check("Browser", "failed", warning) for warning in status["browser_warnings"]]
         checks += check_connections()
     if waiting := len(Spool(session.client.profile).waiting()):
         detail = f"{counted(waiting, 'hook event')} will be taken in once the owner runs"

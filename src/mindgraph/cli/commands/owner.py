@@ -79,5 +79,5 @@ def _status(reply: Json) -> Iterator[str]:
         yield f"To do     {pending}"
     if reply["to_review"]:
         yield f"Review    {counted(reply['to_review'], 'doubtful change')}: see `mindgraph review`"
-    for warning in reply["warnings"]:
+    for warning in reply["warnings"] + reply["browser_warnings"]:
         yield f"Warning   {warning}"

@@ -40,7 +40,8 @@ def status(engine: Engine, caller: Caller) -> Json:
         "pending": asdict(store.backlog()),
         "imports": [engine.importing.report(job) for job in engine.importing.unfinished()],
         "watching": engine.watching.describe(),
-        "warnings": engine.models.problems() + engine.background.problems() + agent_warnings(store),
+        "browser_warnings": engine.browsers.warnings(),
+        "warnings": engine.problems() + engine.syncing.problems() + agent_warnings(store),
     }
 
 
@@ -50,5 +51,4 @@ def catch_up(engine: Engine, caller: Caller, *, wait: Annotated[float, Field(ge=
     finished = (
         engine.background.has_finished(engine.background.wake(), wait) and not engine.importing.is_reading
     )
-    warnings = engine.models.problems() + engine.background.problems()
-    return {"finished": finished, "pending": asdict(engine.store.backlog()), "warnings": warnings}
+    return {"finished": finished, "pending": asdict(engine.store.backlog()), "warnings": engine.problems()}
