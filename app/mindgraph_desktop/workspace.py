@@ -19,6 +19,7 @@ from mindgraph_desktop.pages.review import ReviewPage
 from mindgraph_desktop.pages.topics import TopicsPage
 from mindgraph_desktop.pages.welcome import Welcome
 from mindgraph_desktop.state import State
+from mindgraph_desktop.views.browser import BrowserNotices
 from mindgraph_desktop.views.inspector import Inspector
 from mindgraph_desktop.views.notices import Notices
 from mindgraph_desktop.views.results import Results
@@ -39,6 +40,7 @@ class Workspace(QFrame):
         self.notices = Notices(self._stage)
         self.edits = Edits(window, state, self.notices)
         self.importing = Importing(window, state, self.notices)
+        BrowserNotices(self, state, self.notices)
 
         self.top_bar = TopBar(state)
         self.sidebar = Sidebar(state, self.edits, self.importing)

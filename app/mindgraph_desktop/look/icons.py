@@ -17,6 +17,7 @@ _SHAPES = {
     "person": '<circle cx="8" cy="5.2" r="2.7"/><path d="M2.8 13.8a5.2 4.4 0 0 1 10.4 0"/>',
     "settings": '<path d="M1.5 4.5h7m4 0h2m-13 7h2m4 0h7"/><circle cx="10.5" cy="4.5" r="2"/>'
     '<circle cx="5.5" cy="11.5" r="2"/>',
+    "globe": '<circle cx="8" cy="8" r="6.2"/><ellipse cx="8" cy="8" rx="2.6" ry="6.2"/><path d="M2 8h12"/>',
     "menu": '<path d="M2 4h12M2 8h12M2 12h12"/>',
     "filter": '<path d="M2 4h12M4.5 8h7M7 12h2"/>',
     "close": '<path d="m4 4 8 8m0-8-8 8"/>',

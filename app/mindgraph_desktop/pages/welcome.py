@@ -14,6 +14,7 @@ from mindgraph_desktop.look.widgets import Part, Scroller, button, column, row
 from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.runner import Json, Lane, Work
 from mindgraph_desktop.state import State
+from mindgraph_desktop.views.browser import PROMISE, connect_browser
 from mindgraph_desktop.views.tools import tool_entries
 
 _PROMISE = (
@@ -81,6 +82,7 @@ class Welcome(Page):
             button("Choose a folder", importing.choose_folder),
             None,
         )
+        chrome = button("Connect Chrome…", lambda: connect_browser(self, self.state, self._problem.report))
         demo = entry(
             "Just looking?",
             "Fly through an invented history first.",
@@ -109,6 +111,6 @@ class Welcome(Page):
             ),
             *found,
             2,
-            entries(demo, moving),
+            entries(entry("Chat in a browser?", PROMISE, chrome), demo, moving),
             gap=10,
         )

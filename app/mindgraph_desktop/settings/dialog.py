@@ -6,6 +6,7 @@ from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.look.rows import Row, RowList
 from mindgraph_desktop.look.widgets import button, column, frame, row, rule
 from mindgraph_desktop.settings.agents import Agents
+from mindgraph_desktop.settings.browsers import Browsers
 from mindgraph_desktop.settings.exclusions import Exclusions
 from mindgraph_desktop.settings.keys import Keys
 from mindgraph_desktop.settings.models import Models
@@ -16,6 +17,7 @@ from mindgraph_desktop.state import State
 
 _SECTIONS = {
     Sources: "folder",
+    Browsers: "globe",
     Agents: "chat",
     Exclusions: "filter",
     Models: "search",
