@@ -55,6 +55,12 @@ def change_machine(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
+def quick_passphrases(monkeypatch):
+    """For this process alone."""
+    monkeypatch.setattr("mindgraph.vault.keepers._SCRYPT_COST", 2**4)
+
+
+@pytest.fixture
 def keychain():
     """A system keyring, for this process alone."""
     from keychain import Keychain, keyring_in_use

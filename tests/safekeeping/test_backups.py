@@ -19,6 +19,8 @@ from mindgraph.model.places import Profile
 from mindgraph.vault.profiles import set_passphrase, unlock
 from mindgraph.vault.recovery import to_recovery_key
 
+pytestmark = pytest.mark.usefixtures("quick_passphrases")
+
 
 @pytest.fixture
 def backup(filled, tmp_path):

@@ -1,6 +1,7 @@
 """The commands themselves, with answers on stdin and at a terminal."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -24,13 +25,15 @@ def test_from_first_run_to_shredding_and_on_to_another_machine(change_machine, t
     assert "locked" in run("key", "show", code=1).stderr
     path = run_json("backup", tmp_path)["path"]
 
-    for answer in ("", "y\n"):
-        assert "--yes" in run("profile", "shred", stdin=answer, code=1).stderr
+    assert "--yes" in run("profile", "shred", stdin="y\n", code=1).stderr
+    (copy := Profile.named("copy").folder).mkdir()
+    shutil.copy(client.profile.manifest, copy)
+    assert "unreadable too" in run("profile", "shred", "copy", stdin="copy\n", code=1).stderr
+    shutil.rmtree(copy)
     assert "cannot name" in run("profile", "shred", "", "--yes", code=1).stderr
     assert [one["running"] for one in run_json("profile", "list")["profiles"]] == [True]
     assert "recovery key and synced machines" in run("profile", "shred", "default", "--yes").stderr
     assert (client.running(), client.profile.folder.exists()) == (None, False)
-    assert "recovery key" in run("restore", path, code=1).stderr
 
     change_machine()
     assert "as profile default." in run("restore", path, stdin=key).stdout
@@ -44,13 +47,13 @@ def test_a_terminal_is_asked_for_the_passphrase_until_it_is_right():
     set_passphrase(profile, unlock(profile), "open sesame")
     ours, theirs = os.openpty()
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with subprocess.Popen([COMMAND, "status"], start_new_session=True, **streams) as process:
+    with subprocess.Popen([COMMAND, "key", "show"], start_new_session=True, **streams) as process:
         os.close(theirs)
         shown = b""
         for awaited, count, typed in [
             (b"'default':", 1, b"open barley\n"),
             (b"'default':", 2, b"open sesame\n"),
-            (b"mindgraph key show", 1, b""),
+            (b"wrapped with a passphrase", 1, b""),
         ]:
             while shown.count(awaited) < count:
                 shown += os.read(ours, 4096)

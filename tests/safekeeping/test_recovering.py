@@ -10,6 +10,8 @@ from mindgraph.model.places import Profile
 from mindgraph.vault.profiles import reveal_recovery_key, set_passphrase, unlock
 from mindgraph.vault.recovery import to_recovery_key
 
+pytestmark = pytest.mark.usefixtures("quick_passphrases")
+
 ANOTHER_KEY = to_recovery_key(bytes(32))
 
 

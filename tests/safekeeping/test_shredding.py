@@ -16,6 +16,8 @@ from mindgraph.model.errors import (
 from mindgraph.model.places import Profile, config_folder
 from mindgraph.vault.profiles import set_passphrase, unlock
 
+pytestmark = pytest.mark.usefixtures("quick_passphrases")
+
 
 @pytest.mark.parametrize("keeper", ["keyring", "passphrase", "file"])
 def test_every_copy_becomes_unreadable_and_other_profiles_are_untouched(
@@ -61,6 +63,12 @@ def test_a_keyring_that_keeps_the_entry_is_not_taken_at_its_word(keychain, monke
     with pytest.raises(KeyringLockedError, match="will not let go"):
         shred_profile(profile)
     assert profile.manifest.exists()
+
+
+def test_a_key_that_was_not_found_is_not_said_to_be_destroyed(keychain):
+    unlocked = unlock(profile := Profile.named())
+    keychain.entries.clear()
+    assert unlocked.profile_id in shred_profile(profile)["warnings"][0]
 
 
 def test_a_restored_profile_outlives_its_original_and_is_named(open_mind, work_in, tmp_path):

@@ -1,5 +1,6 @@
 """Before a migration, and data from a newer version."""
 
+import struct
 import subprocess
 import sys
 
@@ -65,3 +66,15 @@ def test_newer_data_is_refused_and_not_a_byte_of_it_changes(outdated, open_mind)
     with pytest.raises(NewerDataError, match="upgrade"):
         open_mind()
     assert contents(outdated.folder) == before
+
+
+def test_a_newer_duckdb_file_is_not_called_damaged(outdated, open_mind):
+    content, checksum = bytearray(outdated.database.read_bytes()), 5381
+    struct.pack_into("<Q", content, 12, 500)  # its storage version
+    for (word,) in struct.iter_unpack("<Q", content[8:4096]):
+        checksum ^= word * 0xBF58476D1CE4E5B9 % 2**64
+    struct.pack_into("<Q", content, 0, checksum)
+    outdated.database.write_bytes(content)
+    with pytest.raises(NewerDataError, match="upgrade"):
+        open_mind()
+    assert outdated.database.read_bytes() == content

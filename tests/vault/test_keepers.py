@@ -11,6 +11,8 @@ from mindgraph.model.places import Profile, config_folder
 from mindgraph.vault.manifest import Manifest
 from mindgraph.vault.profiles import describe_key, set_passphrase, unlock
 
+pytestmark = pytest.mark.usefixtures("quick_passphrases")
+
 
 def test_a_passphrase_takes_the_secret_out_of_the_keyring_and_gives_it_back(keychain):
     profile = Profile.named("my work")
@@ -63,6 +65,13 @@ def test_a_keyring_that_is_locked_or_out_of_reach_is_not_replaced_by_a_file(keyc
     with keyring_in_use(keyring.backends.fail.Keyring()), pytest.raises(KeyringLockedError, match="reach"):
         unlock(Profile.named())
     assert key_files() == []
+
+
+def test_a_passphrase_stands_in_for_a_locked_keyring_at_first_run(keychain, monkeypatch):
+    keychain.locked = True
+    monkeypatch.setenv("MINDGRAPH_PASSPHRASE", "open sesame")
+    unlock(Profile.named())
+    assert describe_key(Profile.named())["key"] == "passphrase"
 
 
 def test_credentials_too_long_for_the_keyring_go_to_a_file(keychain):

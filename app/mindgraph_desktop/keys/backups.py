@@ -11,7 +11,7 @@ from mindgraph_desktop.keys.asking import command, has_passphrase, secret_field,
 from mindgraph_desktop.keys.recovery_key import reveal_recovery_key
 from mindgraph_desktop.look.dialogs import Options, Prompt, choose_destination, choose_file, line_field
 from mindgraph_desktop.look.message import show_message
-from mindgraph_desktop.look.widgets import button
+from mindgraph_desktop.look.widgets import Act, button
 from mindgraph_desktop.runner import Json, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.wording import sentence
@@ -26,7 +26,7 @@ def back_up(parent: QWidget, state: State) -> None:
         is_open = [True]
         busy.finished.connect(is_open.clear)
 
-        def end(report: partial[object]) -> None:
+        def end(report: Act) -> None:
             if is_open:
                 busy.accept()
             report()

@@ -34,7 +34,7 @@ def remove_passphrase(parent: QWidget, state: State) -> None:
     field = secret_field("Present passphrase")
     Prompt(parent, "Remove the passphrase", _REMOVING, "Remove", field).ask(
         state.runner,
-        lambda: command("passphrase remove", answers=(field.text(),)),
+        lambda: partial(_remove, field.text()),
         partial(_done, parent, state, "The passphrase is removed"),
     )
 
@@ -45,6 +45,12 @@ def _set(typed: tuple[str, ...], client: Client) -> Json:
         raise InvalidInputError("type the new passphrase twice, the same each time")
     reply: Json = command("passphrase set", answers=typed[:-1])(client)
     client.passphrase = new
+    return reply
+
+
+def _remove(present: str, client: Client) -> Json:
+    reply: Json = command("passphrase remove", answers=(present,))(client)
+    client.passphrase = None
     return reply
 
 

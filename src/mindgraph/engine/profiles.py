@@ -9,10 +9,17 @@ from mindgraph.client import Client
 from mindgraph.client.locking import FileLock, is_held
 from mindgraph.client.spool import Spool
 from mindgraph.client.starting import start_lock
-from mindgraph.model.errors import InvalidInputError, MindGraphError, NotFoundError, OwnerError, VaultError
+from mindgraph.model.errors import (
+    InvalidInputError,
+    LostKeyError,
+    MindGraphError,
+    NotFoundError,
+    OwnerError,
+    VaultError,
+)
 from mindgraph.model.places import Profile
 from mindgraph.vault.keepers import keeper_of
-from mindgraph.vault.manifest import Manifest
+from mindgraph.vault.manifest import Manifest, how_to_recover
 from mindgraph.vault.profiles import has_data, unlock
 from mindgraph.vault.shredding import destroy_secret
 
@@ -52,8 +59,15 @@ def create_profile(profile: Profile) -> str | None:
 def shred_profile(profile: Profile) -> dict[str, Any]:
     """The secret goes first and the manifest last, so that one cut short can be run again."""
     require(profile)
-    manifest = Manifest.read(profile)
-    sharing = [other.name for other in holders_of(manifest.key_id, profile) if other != profile]
+    try:
+        manifest = Manifest.read(profile)
+    except LostKeyError:
+        raise LostKeyError(
+            f"{profile.manifest}, which says where the key is, is missing or damaged: "
+            f"{how_to_recover(profile)} first, or delete {profile.folder} yourself"
+        ) from None
+    doomed = [profile, *folder_copies(profile)]
+    sharing = [other.name for other in holders_of(manifest.key_id, profile) if other not in doomed]
     try:
         with vacated(profile) as release:
             warnings = destroy_secret(manifest)
@@ -72,6 +86,19 @@ def shred_profile(profile: Profile) -> dict[str, Any]:
     if profile.folder.exists():
         warnings.append(f"Some files in {profile.folder} could not be deleted.")
     return {"shredded": profile.name, "same_key": sharing, "warnings": warnings}
+
+
+def folder_copies(profile: Profile) -> list[Profile]:
+    """Profiles that were made by copying its folder, or it by copying theirs. They go when it is shredded."""
+    own = manifest_if_sound(profile)
+    return [
+        other
+        for other in profile.siblings()
+        if own
+        and (manifest := manifest_if_sound(other))
+        and manifest.id == own.id
+        and not other.folder.samefile(profile.folder)
+    ]
 
 
 def holders_of(key_id: str, beside: Profile) -> list[Profile]:

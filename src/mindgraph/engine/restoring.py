@@ -160,10 +160,10 @@ def _is_empty(profile: Profile) -> bool:
 
 def _take_place(restored: Profile, profile: Profile) -> Profile | None:
     """Returns where the profile that stood there has gone. An empty one is kept too, for its key."""
-    aside = _unused(profile, "replaced") if exists(profile) else None
     try:
         make_private_folder(profile.folder)
         with vacated(profile) as release:
+            aside = _unused(profile, "replaced") if exists(profile) else None
             if profile.address.exists():  # so that agents which have its port and token go on working
                 shutil.copy(profile.address, restored.address)
             release()  # Windows moves no folder in which a file is open

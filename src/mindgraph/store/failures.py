@@ -4,7 +4,7 @@ import errno
 import os
 from pathlib import Path
 
-from mindgraph.model.errors import StoreError
+from mindgraph.model.errors import NewerDataError, StoreError
 
 _NO_ROOM = (
     *(os.strerror(code) for code in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC))),
@@ -18,6 +18,8 @@ _DAMAGED = ("corrupt", "checksum", "not a valid duckdb", "replaying wal", "seria
 def explained(path: Path, error: Exception) -> StoreError:
     said = str(error)
     cause = said.splitlines()[0][:300] if said else type(error).__name__
+    if "created with a newer version of DuckDB" in said:
+        return NewerDataError(f"{path} was written by a newer MindGraph: upgrade to open it")
     if any(sign in said for sign in _NO_ROOM):
         return StoreError(f"the disk that holds {path} is full: free some space and try again")
     if any(sign in said for sign in _LOCKED):

@@ -14,6 +14,8 @@ from mindgraph.vault.manifest import Keeper, Manifest, how_to_recover
 from mindgraph.vault.sealing import BrokenSealError, Sealer
 from mindgraph.vault.system_keyring import read_entry
 
+_SCRYPT_COST = 2**17  # key files do not record it, so it cannot change
+
 
 def key_file(profile_id: str) -> Path:
     return config_folder() / "keys" / f"{profile_id}.json"
@@ -77,4 +79,4 @@ def _read_key_file(path: Path, recover: str) -> dict[str, bytes]:
 def _wrapper(passphrase: str, salt: bytes) -> Sealer:
     # A terminal and a window may spell the same accent differently.
     typed = unicodedata.normalize("NFC", passphrase).encode(errors="surrogateescape")
-    return Sealer(Scrypt(salt=salt, length=32, n=2**17, r=8, p=1).derive(typed))
+    return Sealer(Scrypt(salt=salt, length=32, n=_SCRYPT_COST, r=8, p=1).derive(typed))

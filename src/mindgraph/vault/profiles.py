@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from mindgraph.client.locking import FileLock
 from mindgraph.model.errors import InvalidInputError, KeyringLockedError, LostKeyError, VaultError
@@ -108,7 +109,10 @@ def _create(profile: Profile) -> str | None:
             return None
         secret = os.urandom(32)
         manifest = new_manifest(secret, is_copy=False)
-        notice = _keep(profile, manifest, secret, None, passphrase_from_environment())
+        try:
+            notice = _keep(profile, manifest, secret, None, passphrase_from_environment())
+        except KeyringLockedError as error:
+            raise KeyringLockedError(f"{error}, or set MINDGRAPH_PASSPHRASE") from None
     offer = (
         f"Profile {profile.name!r} has a new key. Run `{profile.command('key show')}` and write down its "
         "recovery key: nothing else opens it or its backups if this computer's copy is lost."
@@ -124,7 +128,7 @@ def _keep(
     `fallback` is the passphrase to use if there is no keyring.
     """
     path = key_file(manifest.id)
-    if not passphrase and write_entry(manifest.id, secret.hex()):
+    if not passphrase and _keyring_takes(manifest.id, secret, may_be_locked=bool(fallback)):
         replace(manifest, keeper="keyring").write(profile)
         path.unlink(missing_ok=True)
         move_credentials_to_keyring(manifest.id)
@@ -147,6 +151,16 @@ def _keep(
     return " ".join(notices) or None
 
 
+def _keyring_takes(profile_id: str, secret: bytes, *, may_be_locked: bool) -> bool:
+    """Over SSH there may be no way to unlock it. A passphrase may then stand in, but never a plain file."""
+    try:
+        return write_entry(profile_id, secret.hex())
+    except KeyringLockedError:
+        if may_be_locked:
+            return False
+        raise
+
+
 @contextmanager
 def _changing_keys(profile: Profile) -> Iterator[None]:
     turn = FileLock(profile.folder / "keys.lock")
@@ -163,6 +177,6 @@ def _changing_keys(profile: Profile) -> Iterator[None]:
         turn.release()
 
 
-def describe_key(profile: Profile) -> dict[str, object]:
+def describe_key(profile: Profile) -> dict[str, Any]:
     manifest = Manifest.read(profile)
     return {"key": keeper_of(manifest), "recovery_key_shown": manifest.recovery_key_shown}

@@ -7,7 +7,7 @@ from mindgraph.model.errors import KeyringLockedError
 from mindgraph.vault.credentials import credentials_entry
 from mindgraph.vault.keepers import key_file
 from mindgraph.vault.manifest import Manifest
-from mindgraph.vault.system_keyring import delete_entry
+from mindgraph.vault.system_keyring import delete_entry, read_entry
 
 
 def destroy_secret(manifest: Manifest) -> list[str]:
@@ -15,6 +15,8 @@ def destroy_secret(manifest: Manifest) -> list[str]:
     path, warnings = key_file(manifest.id), []
     if manifest.keeper == "keyring":
         try:
+            if read_entry(manifest.id) is None and not path.exists():
+                warnings.append(f"This session's keyring had no key for it. Another may, as {manifest.id}.")
             delete_entry(credentials_entry(manifest.id))
             delete_entry(manifest.id)
         except KeyringLockedError:

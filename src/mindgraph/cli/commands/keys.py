@@ -19,13 +19,14 @@ def key() -> None:
 @with_session
 def show_key(session: Session) -> None:
     """Print the recovery key, which opens this profile and its backups on any computer."""
-    from mindgraph.vault.profiles import reveal_recovery_key
+    from mindgraph.vault.profiles import describe_key, reveal_recovery_key
 
     profile = session.client.profile
     unlocked, _ = secrets.unlock_here(profile)
     session.show({"recovery_key": reveal_recovery_key(profile, unlocked)}, lambda r: [r["recovery_key"]])
     if not session.as_json:
-        warn("Keep it away from this computer and from your backups. Whoever has both can read everything.")
+        warn("Write it down, and keep it apart from your backups: whoever has both can read everything.")
+        warn(f"This computer's copy is {KEEPERS[describe_key(profile)['key']]}.")
 
 
 @key.command("recover")

@@ -48,11 +48,16 @@ def create(session: Session, name: str | None) -> None:
 @with_session
 def shred(session: Session, name: str | None, yes: bool) -> None:
     """Destroy a profile's key and delete its data, which leaves its copies and backups unreadable."""
-    from mindgraph.engine.profiles import require, shred_profile
+    from mindgraph.engine.profiles import folder_copies, require, shred_profile
 
     doomed = _named(session, name)
     require(doomed)
     if not yes:
+        if copies := ", ".join(copy.name for copy in folder_copies(doomed)):
+            raise InvalidInputError(
+                f"its folder is a copy of that of {copies}, which would become unreadable too: "
+                f"delete {doomed.folder} to be rid of this one alone, or add --yes"
+            )
         _confirm(doomed)
     reply = shred_profile(doomed)
     if reply["same_key"]:
