@@ -14,7 +14,7 @@ from mindgraph.model.errors import StoppingError
 from mindgraph.model.memories import Ending, Memory
 from mindgraph.search.entries import Entry
 from mindgraph.search.index import Context, Hit, Index, Query
-from mindgraph.search.tables import load_lancedb
+from mindgraph.search.lance import load_lancedb
 from mindgraph.store import Store
 from mindgraph.store.messages import StoredMessage
 from mindgraph.vault.sealing import BrokenSealError

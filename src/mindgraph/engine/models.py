@@ -11,10 +11,12 @@ from mindgraph.language.embedder import DEFAULT_EMBEDDER, Embedder
 from mindgraph.language.gate import Gate
 from mindgraph.language.judge import Judge
 from mindgraph.language.reranker import Reranker
+from mindgraph.model.allocator import release_memory
 from mindgraph.model.errors import ModelUnavailableError
 from mindgraph.store import Store
 
 RETRY_SECONDS = 60
+_IDLE_SECONDS = 300
 EMBEDDER_SETTING = "embedder"
 
 _M = TypeVar("_M")
@@ -25,7 +27,7 @@ class Lazy(Generic[_M]):
         self._load = load
         self._lock = threading.Lock()
         self._model: _M | None = None
-        self._failed_at = 0.0
+        self._failed_at = self._used_at = 0.0
         self.problem: str | None = None
 
     def get(self) -> _M | None:
@@ -38,11 +40,19 @@ class Lazy(Generic[_M]):
                     self._model, self.problem = self._load(), None
                 except ModelUnavailableError as error:
                     self._failed_at, self.problem = time.monotonic(), str(error)
+            self._used_at = time.monotonic()
             return self._model
+
+    def unload_if_idle(self) -> None:
+        """Whoever is still using the model keeps it until they have done."""
+        if self._model is not None:  # and so nobody holds the lock for a download
+            with self._lock:
+                if time.monotonic() - self._used_at >= _IDLE_SECONDS:
+                    self._model = None
 
     def replace(self, model: _M) -> None:
         with self._lock:
-            self._model, self.problem = model, None
+            self._model, self.problem, self._used_at = model, None, time.monotonic()
 
 
 class Models:
@@ -62,6 +72,13 @@ class Models:
 
     def load_embedder(self, name: str) -> Embedder:
         return Embedder.load(name, self._report)
+
+    def rest(self) -> bool:
+        """The last background stage. The models that recall needs stay, so that it never waits for one."""
+        self.gate.unload_if_idle()
+        self.judge.unload_if_idle()
+        release_memory()
+        return False
 
     def problems(self) -> list[str]:
         problems = (self.embedder.problem, self.gate.problem, self.judge.problem, self.reranker.problem)

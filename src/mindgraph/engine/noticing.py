@@ -1,9 +1,11 @@
 """Finds the names in statements and typed messages, and keeps entities and depths up to date."""
 
+import hashlib
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from mindgraph import __version__
 from mindgraph.distill.entities.joining import join
 from mindgraph.distill.entities.spotting import spot
 from mindgraph.distill.extraction.pasted import typed_passages
@@ -11,13 +13,14 @@ from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
 from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
-from mindgraph.model.entities import Form
+from mindgraph.model.entities import EntityKind, Form
 from mindgraph.store import Store
 from mindgraph.store.candidates import Candidates
 from mindgraph.store.entities import Entities, Texts
 
 _TEXTS_AT_ONCE = 1000
 _LONGEST_STATEMENT = 4000
+_JOINED = "joined-names"  # the stamp of the census as the last joining left it
 _RARE = 12  # memories
 # The graph of a larger store is measured again after this long, or once its size has changed by a twentieth.
 _SMALL_STORE = 5000
@@ -76,23 +79,31 @@ class Noticing:
             return False
         self._are_names_stale = False
         census = self._entities.census()
+        if _stamp(census) == self._store.settings.get(_JOINED, _stamp([])):
+            return True
         self._forms |= self._entities.forms([form for form, *_ in census if form not in self._forms])
         self._forms = {form: self._forms[form] for form, *_, count in census if count and form in self._forms}
         joined = join(
             Counter({self._forms[form]: count for form, *_, count in census if form in self._forms})
         )
         numbers = {root: self._entities.number(root) for root, _ in set(joined.values())}
-        changed, unused = {}, []
-        for form, entity, kind, _ in census:
+        changed, unused, settled = {}, [], []
+        for form, entity, kind, count in census:
             if form not in self._forms:
                 unused.append(form)
                 continue
             root, new_kind = joined[self._forms[form].key]
+            settled.append((form, numbers[root], new_kind, count))
             if (numbers[root], new_kind) != (entity, kind):
                 changed[form] = (numbers[root], new_kind)
-        if changed or unused:
-            self._writer.write(lambda _: self._entities.settle(changed, unused))
-            self._is_graph_stale = True
+        stamp = _stamp(settled)
+
+        def keep(change: Change) -> None:
+            self._entities.settle(changed, unused)
+            change.store.settings.put(_JOINED, stamp)
+
+        self._writer.write(keep)
+        self._is_graph_stale |= bool(changed or unused)
         return True
 
     def _measure_graph(self) -> bool:
@@ -112,3 +123,9 @@ class Noticing:
         if depths or any(rare):
             self._writer.write(keep)
         return True
+
+
+def _stamp(census: Iterable[tuple[int, int, EntityKind | None, int]]) -> str:
+    """With the version, since another may join by other rules."""
+    lines = sorted(f"{form} {entity} {kind} {count}" for form, entity, kind, count in census)
+    return hashlib.sha256("\n".join([__version__, *lines]).encode()).hexdigest()

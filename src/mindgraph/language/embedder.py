@@ -114,7 +114,12 @@ def _open(name: str, spec: EmbeddingModel, folder: str) -> Any:
             source = ModelSource(hf=spec.repository)
             TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, source, DIMENSIONS, spec.graph)
     model: Any = TextEmbedding(
-        name, cache_dir=folder, specific_model_path=folder, threads=1, providers=["CPUExecutionProvider"]
+        name,
+        cache_dir=folder,
+        specific_model_path=folder,
+        threads=1,
+        providers=["CPUExecutionProvider"],
+        enable_cpu_mem_arena=False,  # it would keep what the largest batch needed
     )
     model.model.tokenizer.enable_truncation(_MOST_TOKENS)
     return model

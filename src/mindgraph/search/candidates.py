@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindgraph.model.times import to_micros
-from mindgraph.search.columns import Numbers
+from mindgraph.search.columns import Numbers, distinct
 from mindgraph.search.queries import Query
 from mindgraph.search.question import Question
 from mindgraph.search.shelf import NO_ROW, Shelf
@@ -55,7 +55,7 @@ class Candidates:
 
     def passages(self) -> Numbers:
         found = [np.empty(0, np.int64), *self._found, *(search.result() for search in self._searches)]
-        return self._seen(np.unique(np.concatenate(found)))
+        return self._seen(distinct(np.concatenate(found)))
 
     def may_see(self, rows: Numbers) -> NDArray[np.bool_]:
         return _look_up(self._visible, rows)

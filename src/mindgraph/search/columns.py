@@ -48,3 +48,9 @@ def ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
     lengths = ends - starts
     owners = np.repeat(np.arange(len(starts)), lengths)
     return np.arange(len(owners)) + (ends - np.cumsum(lengths))[owners], owners
+
+
+def distinct(numbers: Numbers) -> Numbers:
+    """Sorted. `np.unique` hashes them first, which takes many times as long."""
+    ordered = np.sort(numbers)
+    return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])

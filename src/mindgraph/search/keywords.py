@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mindgraph.search.columns import Column, Numbers, Scores, ranges
+from mindgraph.search.columns import Column, Numbers, Scores, distinct, ranges
 from mindgraph.search.tables import Segments, keyword_table
 
 _BUCKETS = 1 << 20  # of document counts; rare terms that share one lose next to nothing
@@ -76,9 +76,8 @@ class Keywords:
 
     def _count(self, passages: Numbers, change: int) -> None:
         places, owners = self._places(passages)
-        pairs = np.sort(owners * _BUCKETS + self._terms.values[places] % _BUCKETS)
-        distinct = pairs[np.diff(pairs, prepend=-1) != 0]
-        np.add.at(self._holders, distinct % _BUCKETS, np.int32(change))
+        pairs = distinct(owners * _BUCKETS + self._terms.values[places] % _BUCKETS)
+        np.add.at(self._holders, pairs % _BUCKETS, np.int32(change))
         self.count += change * len(passages)
 
     def _table(self, passages: Numbers) -> Any:

@@ -1,8 +1,5 @@
 """The LanceDB tables, at memory://, that find candidate passages by keyword and by meaning."""
 
-import ctypes
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +10,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from mindgraph.model.allocator import release_memory
 from mindgraph.search.columns import Numbers
+from mindgraph.search.lance import load_lancedb
 
 _MOST_WAITING = 128
 _BULK = 2_000
@@ -73,7 +72,7 @@ class Segments:
             built, waiting = [Segment(self._build(part), part) for part in parts], waiting[:0]
             self._last_built = time.monotonic()
             if len(built[0].passages) > _BULK:
-                _release_memory()
+                release_memory()
         with self._lock:
             self.state = ((*self.state[0], *built), waiting)
             if built and not self._merging and self._mergeable():
@@ -109,7 +108,7 @@ class Segments:
             with self._rebuilding:
                 self._rebuild([segment for segment in old if segment in self.state[0]])
             del old
-            _release_memory()
+            release_memory()
 
     def drop_erased(self) -> None:
         """Searches pass over erased passages, but the tables hold their terms and codes until built again."""
@@ -155,13 +154,6 @@ def code_table(codes: NDArray[np.uint8]) -> Any:
     return _table(pa.table({"code": pa.FixedSizeListArray.from_arrays(flat, codes.shape[1])}))
 
 
-def load_lancedb() -> Any:
-    os.environ.setdefault("LANCE_DEFAULT_BATCH_SIZE", "32768")  # halves the time of a scan
-    import lancedb  # takes two seconds, and a new profile has no need of it yet
-
-    return lancedb
-
-
 def _table(data: pa.Table) -> Any:
     return load_lancedb().connect("memory://").create_table("passages", data)
 
@@ -172,9 +164,3 @@ def _tokens(terms: Numbers) -> NDArray[np.uint8]:
     for n in range(_TOKEN_LETTERS):
         letters[:, n] = ord("0") + (terms >> 6 * n & 63)
     return letters
-
-
-def _release_memory() -> None:
-    """glibc keeps what a build has freed, which is more than the table itself, unless asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

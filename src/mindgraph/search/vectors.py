@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mindgraph.model.vectors import DIMENSIONS
-from mindgraph.search.columns import Numbers, Scores
+from mindgraph.search.columns import Numbers, Scores, distinct
 from mindgraph.search.tables import Segments, code_table, sign_bits
 
 _BLOCK = 8_192  # vectors lie in blocks, so that growing never copies them
@@ -48,7 +48,7 @@ class Vectors:
             self._blocks[number][passages[places] % _BLOCK] = vectors[places]
 
     def _present(self, passages: Numbers) -> Numbers:
-        return np.concatenate([part[self.get(part).any(axis=1)] for part in _parts(np.unique(passages))])
+        return np.concatenate([part[self.get(part).any(axis=1)] for part in _parts(distinct(passages))])
 
     def _table(self, passages: Numbers) -> Any:
         return code_table(np.concatenate([sign_bits(self.get(part)) for part in _parts(passages)]))

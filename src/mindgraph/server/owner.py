@@ -13,6 +13,7 @@ from typing import NoReturn
 from mindgraph import __version__
 from mindgraph.client.address import HOST, Address
 from mindgraph.client.locking import FileLock
+from mindgraph.model.allocator import share_arenas
 from mindgraph.model.errors import MindGraphError, OwnerError
 from mindgraph.model.places import Profile
 from mindgraph.model.private_files import make_private_folder
@@ -67,6 +68,7 @@ def _serve(
     # for cycles. BLAS threads would spin beside the models' own.
     gc.set_threshold(100_000, 20, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_arenas()
     from mindgraph.vault.profiles import unlock
 
     unlocked = unlock(profile, passphrase)

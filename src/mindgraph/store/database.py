@@ -25,6 +25,7 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "checkpoint_threshold": "1TB",  # see `checkpoint_when_due`
     "threads": 1,  # most queries take a few milliseconds, and a second thread only adds to that
+    "allocator_background_threads": sys.platform == "linux",  # or jemalloc keeps what a query has freed
     "memory_limit": "256MB",  # mostly a cache of sealed pages, which the system's own cache also holds
 }
 
