@@ -149,24 +149,24 @@ class Memories(Table):
 
 
 def _memory(row: tuple[Any, ...], text: str, speaker: str | None, sources: list[str]) -> Memory:
-    """Each start makes and holds all of them, so it shares what it can."""
+    """Each start makes and holds all of them: so it shares values, and spares itself keywords."""
     key, kind, signal, origin, project, start, last, mentions, end, ending, heir, pinned, archived, _ = row
     valid_from = from_micros(start)
     return Memory(
-        id=key,
-        text=text,
-        kind=_KINDS[kind],
-        signal=signal,
-        origin=_ORIGINS[origin],
-        project=project and intern(project),
-        valid_from=valid_from,
-        last_said=valid_from if last == start else from_micros(last),
-        mentions=mentions,
-        sources=tuple(sources),
-        valid_to=moment(end),
-        ending=ending and Ending(ending),
-        superseded_by=heir,
-        pinned=pinned,
-        speaker=speaker,
-        archived_at=moment(archived),
+        key,
+        text,
+        _KINDS[kind],
+        signal,
+        _ORIGINS[origin],
+        project and intern(project),
+        valid_from,
+        valid_from if last == start else from_micros(last),
+        mentions,
+        tuple(sources),
+        moment(end),
+        ending and Ending(ending),
+        heir,
+        pinned,
+        speaker,
+        moment(archived),
     )

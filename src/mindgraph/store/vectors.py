@@ -34,11 +34,12 @@ class _Vectors(Table):
         return ids
 
     def get(self, ids: Collection[str]) -> dict[str, NDArray[np.int8]]:
-        unseal = self._sealer.unseal
-        return {
-            key: np.frombuffer(unseal(sealed, f"{self.name}/{key}"), np.int8).reshape(-1, DIMENSIONS)
-            for key, sealed in self._db.rows(f"SELECT id, sealed FROM {self.name} WHERE id {AMONG}", ids)
-        }
+        unseal, name = self._sealer.unseal, self.name
+        found: dict[str, NDArray[np.int8]] = {}
+        for key, sealed in self._db.rows(f"SELECT id, sealed FROM {name} WHERE id {AMONG}", ids):
+            data = unseal(sealed, f"{name}/{key}")
+            found[key] = np.ndarray((len(data) // DIMENSIONS, DIMENSIONS), np.int8, data)
+        return found
 
     def matrix(self, ids: Sequence[str]) -> NDArray[np.int8]:
         """The first passage's vector for each id, and zeros for one that has none yet."""
