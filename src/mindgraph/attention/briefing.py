@@ -1,6 +1,7 @@
 """What a new agent session is told."""
 
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -64,8 +65,13 @@ def brief(store: Store, view: View, *, budget: int, already_loaded: Collection[s
     muted = {key for key, number in topics.names.of_projects.items() if number in topics.muted}
     view = replace(view, sight=replace(view.sight, hidden_projects=view.sight.hidden_projects | muted))
     omitted = Omitted(already_loaded, topics.muted)
-    pulled = pulled_back(store, view, topics, omitted)
-    ranked = rank(store, view, omitted, since=horizon, people=topics.people())
+    with ThreadPoolExecutor(1) as aside:  # ranking is mostly one long query, on one core
+        ranking = aside.submit(rank, store, view, omitted, since=horizon, people=topics.people())
+        pulled = pulled_back(store, view, topics, omitted)
+        directives = active_directives(store, project=view.project, at=view.at, sight=view.sight)
+        handoffs = open_handoffs(store, project=view.project, at=view.at, sight=view.sight)
+        in_focus = [topic for topic in topics.topics if topic.zone is Zone.FOCUS]
+    ranked = ranking.result()
 
     own = [entry for entry in ranked if entry.is_own][: _MEMORIES + MOST_LOOSE_ENDS]
     others = [entry for entry in ranked if not entry.is_own]
@@ -76,12 +82,10 @@ def brief(store: Store, view: View, *, budget: int, already_loaded: Collection[s
     disputed = store.table(Candidates).disputed([*loose, *(entry.id for entry in best)], view)
 
     writing = _Writing(view, topics.names.projects, budget, disputed)
-    directives = active_directives(store, project=view.project, at=view.at, sight=view.sight)
-    handoffs = open_handoffs(store, project=view.project, at=view.at, sight=view.sight)
     items = [
         *(writing.directive(found) for found in directives if not (view.general_only and found.project)),
         *(writing.handoff(found) for found in handoffs if not (view.general_only and found.project)),
-        *(writing.topic(topic, topics.topics) for topic in topics.topics if topic.zone is Zone.FOCUS),
+        *(writing.topic(topic, topics.topics) for topic in in_focus),
         *(Item("loose end", key, writing.memory(memories[key]), loose[key]) for key in loose),
         *(writing.ranked(entry, memories[entry.id]) for entry in best),
     ]

@@ -59,13 +59,11 @@ class Touches(Table):
 
     def horizon(self, view: View, statements: int) -> int:
         """The time since when the view has had this many statements, or NEVER."""
-        found = self._db.value(
-            f"""SELECT min(said_at) FROM (
-                    SELECT said_at FROM statements WHERE said_at <= {to_micros(view.at)} AND {view.within}
-                    ORDER BY said_at DESC LIMIT {statements})
-                HAVING count(*) = {statements}"""
-        )
-        return NEVER if found is None else int(found)
+        # DuckDB's top N is at its slowest on rows that come oldest first.
+        times = self._db.arrays(
+            f"SELECT said_at FROM statements WHERE said_at <= {to_micros(view.at)} AND {view.within}"
+        )["said_at"]
+        return int(np.partition(times, -statements)[-statements]) if len(times) >= statements else NEVER
 
     def mentions(
         self, view: View, projects: Mapping[str, int], *, since: int, things_since: int, people_since: int
