@@ -4,6 +4,8 @@ from PySide6.QtTest import QTest
 
 from desktop import driving
 from desktop.driving import choose, choose_for_row, click_row, keys, press, prompt, read, titles, until, words
+from exports import jsonl, write
+from product import chat
 
 
 def more(window, item):
@@ -118,3 +120,35 @@ def test_handoffs_directives_and_dreams_can_be_acted_on(window, owner):
     press(space.dream, "Dream now")
     read(space.dream, "Merged")
     assert owner.call("last_dream")["at"]
+
+
+def test_a_memory_a_chat_and_a_project_are_purged_after_a_preview(window, owner, tmp_path):
+    said = chat("voyage", "2025-05-05", "The passage is booked.", "Good.", title="Voyage", project="Atlantis")
+    owner.call("start_import", paths=[str(write(tmp_path / "voyage.jsonl", jsonl(said)))])
+    key = owner.call("remember", text="The vault code is 4471", project="Atlantis")["id"]
+    owner.call("remember", text="The submarine is yellow", project="Atlantis")
+    space = window.workspace
+
+    window.state.select(key)
+    read(space.inspector, "The vault code is 4471")
+    for answer in ("Cancel", "Purge"):
+        more(window, "Purge…")
+        read(dialog := prompt(window), "The vault code is 4471")
+        assert "This erases 1 memory for good" in words(dialog) and dialog.focusWidget().text() == "Cancel"
+        press(dialog, answer)
+    read(window, "Purged 1 memory")
+    until(lambda: window.state.selected is None)
+
+    until(lambda: owner.call("conversations", project="Atlantis")["conversations"])
+    window.state.reading_wanted.emit("voyage", "")
+    choose(until(lambda: driving.find_button(space.chats.reader, "More actions")).menu(), "Purge…")
+    read(dialog := prompt(window), "You: The passage is booked.")
+    press(dialog, "Purge")
+    read(window, "Purged 1 chat")
+    until(lambda: not space.chats.is_reading)
+
+    choose_for_row(space.sidebar.list, "Atlantis", "Purge…")
+    read(dialog := prompt(window), "The submarine is yellow")
+    press(dialog, "Purge")
+    until(lambda: "Atlantis" not in titles(space.sidebar.list))
+    assert "Atlantis" not in str(list(owner.stream("export")))
