@@ -29,7 +29,8 @@ async function show() {
   part("summary").dataset.tone = tone;
   part("headline").textContent = headline;
   part("detail").textContent = detail;
-  part("profile").textContent = isPaired && state.link?.profile !== "default" ? `${state.link?.profile}` : "";
+  part("profile").textContent =
+    isPaired && state.link?.profile !== "default" ? `Profile: ${state.link?.profile}` : "";
   part("pairing").hidden = isPaired && !isPairingAgain;
   part("paired").hidden = !part("pairing").hidden;
   part("pair-again").hidden = !isPaired;

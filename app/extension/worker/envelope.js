@@ -8,6 +8,7 @@ const DERIVATION = {
   info: new TextEncoder().encode("mindgraph browser envelope 1"),
 };
 const CIPHER = { name: "AES-GCM", length: 256, iv: new Uint8Array(12) }; // no key is used twice
+const BYTES_AT_ONCE = 8192; // a call takes only so many arguments
 
 /**
  * @param {object} content
@@ -23,12 +24,17 @@ export async function seal(content, profileKey) {
   const key = await subtle.deriveKey(DERIVATION, material, CIPHER, false, ["encrypt"]);
   const packed = new Blob([JSON.stringify(content)]).stream().pipeThrough(new CompressionStream("gzip"));
   const sealed = await subtle.encrypt(CIPHER, key, await new Response(packed).arrayBuffer());
-  const parts = [await subtle.exportKey("raw", own.publicKey), sealed];
-  return btoa(
-    parts
-      .map((part) => Array.from(new Uint8Array(part), (byte) => String.fromCharCode(byte)).join(""))
-      .join(""),
-  );
+  const envelope = new Blob([await subtle.exportKey("raw", own.publicKey), sealed]);
+  return toBase64(new Uint8Array(await envelope.arrayBuffer()));
+}
+
+/** @param {Uint8Array} bytes */
+function toBase64(bytes) {
+  let text = "";
+  for (let start = 0; start < bytes.length; start += BYTES_AT_ONCE) {
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(start, start + BYTES_AT_ONCE));
+  }
+  return btoa(text);
 }
 
 /** @param {string} text */

@@ -19,7 +19,6 @@ const UNUSABLE = [400, 413];
  * @param {Chat} chat @param {object} record
  */
 export async function enqueue(chat, record) {
-  await chrome.alarms.create(DELIVERY_ALARM, { periodInMinutes: RETRY_MINUTES });
   await update(async (state) => {
     if (!mayCapture(state, chat) || !state.link) return;
     const content = { site: chat.site, chat: chat.id, seen_at: new Date().toISOString(), record };
@@ -34,6 +33,7 @@ export async function enqueue(chat, record) {
       await discard(state, keyOf(state.queue[0].chat));
       state.dropped++;
     }
+    await retryLater();
     await chrome.storage.local.set({ [slotOf(keyOf(chat))]: envelope, state }); // together, in case the worker ends
   });
 }
@@ -67,8 +67,8 @@ export async function deliver() {
       if (result) state.contact = result.paused ? "paused" : "answering";
       else if (status === 401) state.contact = "revoked";
       else if (state.contact !== "revoked") state.contact = "silent";
-      if (result && !state.queue.length) await chrome.alarms.clear(DELIVERY_ALARM);
-      else await chrome.alarms.create(DELIVERY_ALARM, { periodInMinutes: RETRY_MINUTES });
+      const hasNews = state.queue.length > 0 || (!result && broken.length > 0);
+      await (hasNews && state.contact !== "revoked" ? retryLater() : chrome.alarms.clear(DELIVERY_ALARM));
     });
   });
 }
@@ -91,6 +91,8 @@ async function send(link, { chat, stamp }) {
   });
   return status;
 }
+
+const retryLater = () => chrome.alarms.create(DELIVERY_ALARM, { periodInMinutes: RETRY_MINUTES });
 
 /** @param {string} key of a chat */
 const slotOf = (key) => `envelope/${key}`;

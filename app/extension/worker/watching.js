@@ -28,9 +28,13 @@ export async function hear({ event, url, isMarkedTemporary }) {
     // The site may have moved its chats to other addresses.
     await update((state) => doubt(state, site.name, "reading", String(Date.now())));
   }
-  // A reply may have ended in a chat that the person has left, or in a tab that has been closed.
-  const awaited = latestFirst(await load()).filter((one) => one.chat.site === site.name);
-  for (const one of awaited.slice(0, MOST_LOOKS_AT_ONCE)) await look(keyOf(one.chat), { isDue: false });
+  // The reply may belong to a chat that the person has left. A chat with no alarm had no tab to be read in.
+  const alarms = (await chrome.alarms.getAll()).map((alarm) => alarm.name);
+  const keys = latestFirst(await load())
+    .filter((one) => one.chat.site === site.name)
+    .map((one) => keyOf(one.chat))
+    .filter((key) => event === "replied" || (chat && key === keyOf(chat)) || !alarms.includes(key));
+  for (const key of keys.slice(0, MOST_LOOKS_AT_ONCE)) await look(key, { isDue: false });
   await deliver();
 }
 

@@ -36,7 +36,7 @@ def _guide(parent: QWidget, state: State, reply: Json, failed: Failed) -> None:
 
     steps = entries(
         _step(1, "Open this page in Chrome, and turn on Developer mode.", _EXTENSIONS_PAGE, "address"),
-        _step(2, "Choose Load unpacked, and pick this folder.", reply["path"], "folder"),
+        _step(2, "Choose Load unpacked, and paste this folder's path.", reply["path"], "folder"),
         _step(
             3, "Click MindGraph under the toolbar's puzzle piece, and enter this code.", reply["code"], "code"
         ),
@@ -53,10 +53,10 @@ def _step(number: int, instruction: str, value: str, name: str) -> QLayout:
         if name == "code"
         else Label(value, 12, theme.LINK, lines=4)
     )
+    mark = Pill(str(number), theme.LINK)
+    mark.setFixedWidth(24)
     words = column(Label(instruction, lines=0), row(shown, _copier(value, name), grow=shown), gap=4)
-    return row(
-        column(Pill(str(number), theme.LINK), None), words, gap=12, margins=(14, 12, 12, 10), grow=words
-    )
+    return row(column(mark, None), words, gap=12, margins=(14, 12, 12, 10), grow=words)
 
 
 def _copier(value: str, name: str) -> QPushButton:

@@ -30,7 +30,7 @@ def follow_branch(change: Change, chat: Conversation, seen_at: datetime, *, has_
     unseen = messages.absent(shown)
     take_in(change, [Arrival(chat, None)], None)
     captured.mark(unseen)
-    if is_latest:
+    if is_latest and stored:
         take_in(change, [Arrival(replace(chat, messages=[]), None)], None)  # a new title alone counts too
         captured.arrange(_in_order(chat, messages.of_conversations([chat.id])))
 
