@@ -4,6 +4,8 @@ import threading
 import pytest
 
 from claude_code import Session
+from extension.payloads import chat_on
+from mindgraph.engine.browser.capturing import SeenChat, capture_chat
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.purge_records import purge_records
 from mindgraph.model.errors import InvalidInputError, NotFoundError, StoreError
@@ -141,6 +143,23 @@ def test_a_watched_note_does_not_bring_a_line_back_when_its_paragraph_changes(di
     eventually(lambda: "red van" in everything(mind))
     assert "sarcoidosis" not in everything(mind) and not disk.holding("sarcoidosis")
     assert not any(message.get("withdrawn_at") for message in mind.export("message"))
+
+
+@without_models
+def test_the_browser_does_not_bring_back_a_message_or_a_chat(disk, mind):
+    def see(*turns):
+        key, record = chat_on("chatgpt", "Lungs", turns)
+        seen = SeenChat(site="chatgpt", chat=key, seen_at="2026-03-03", record=record)
+        capture_chat(mind.engine.store, mind.engine.writer, seen)
+        return mind.export("message")
+
+    turns = [ILLNESS, "That must have been hard.", "Which walks are near?", "The harbour path."]
+    first = see(*turns)[0]
+    mind.call("purge", id=first["id"])
+    assert [message["text"] for message in see(*turns)] == turns[2:]
+    mind.call("purge", id=first["conversation"])
+    assert see(*turns, "And is the path flat?", "It is.") == [] == mind.export("conversation")
+    assert not disk.holding("sarcoidosis") and not disk.holding("path")
 
 
 def test_a_memory_tool_file_and_a_live_session_lose_only_those_words(disk, mind, home):
