@@ -23,7 +23,7 @@ def assert_in_step(mind, ever):
     stale = {found.message for found in store.memories.staleness(messages, now())}
     assert set(filter(indexer.may_be_stale, messages)) >= stale
     afresh = HeldMemories()
-    afresh.put(store.memories.get(ever).values())
+    afresh.put(store.memories.get(ever).values(), store.memories.said_in(store.memories.ids()))
     assert vars(indexer.memories) == vars(afresh)
     return stale
 
@@ -37,7 +37,7 @@ def test_held_memories_follow_every_kind_of_write(mind):
     mind.import_records(
         [
             *records,
-            memory("queue", "The queue is Beanstalk.", "2026-03-01", "c:0", project="A"),
+            memory("queue", "The queue is Beanstalk.", "2026-03-01", "c:0", project="A", conversation="c"),
             memory("bees", "I keep bees.", "2026-03-02", "c:2"),
             memory("tea", "I drink oolong.", "2026-03-03"),
         ]

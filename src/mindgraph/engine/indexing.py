@@ -136,9 +136,10 @@ class Indexer:
     def _put_memories(self, memories: Sequence[Memory]) -> None:
         if not memories:
             return
-        self.memories.put(memories)
         ids = [memory.id for memory in memories]
-        origins = self._store.memories.origins(ids)
+        said_in = self._store.memories.said_in(ids)
+        self.memories.put(memories, said_in)
+        origins = self._store.memories.origins(said_in)
         entries = []
         for memory in memories:
             conversation, source = origins.get(memory.id) or (None, memory.origin)

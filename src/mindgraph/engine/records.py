@@ -1,6 +1,6 @@
 """Stored things as the JSON records of the public interface."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -72,10 +72,13 @@ class Records:
         memories = list(self._store.memories.get(ids).values()) if ids else []
         return {record["id"]: record for record in self.memories(memories)}
 
-    def memories(self, memories: Sequence[Memory]) -> list[Json]:
+    def memories(self, memories: Sequence[Memory], said_in: Mapping[str, str] | None = None) -> list[Json]:
+        """`said_in` spares a query, for a caller that has the memories' conversations."""
         if not memories:
             return []
-        origins = self._store.memories.origins([memory.id for memory in memories])
+        if said_in is None:
+            said_in = self._store.memories.said_in([memory.id for memory in memories])
+        origins = self._store.memories.origins(said_in)
         present, records = now(), []
         for memory in memories:
             conversation, source = origins.get(memory.id, (None, memory.origin))

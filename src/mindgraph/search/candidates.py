@@ -12,7 +12,7 @@ from mindgraph.search.columns import Numbers, distinct
 from mindgraph.search.queries import Query
 from mindgraph.search.question import Question
 from mindgraph.search.shelf import NO_ROW, Shelf
-from mindgraph.search.tables import Segment
+from mindgraph.search.tables import Segment, Segments
 
 _BY_KEYWORD = 100  # from each table
 _BY_MEANING = 200  # more, since sign bits are coarse
@@ -21,37 +21,29 @@ _FEW_ROWS = 1_000  # so few are scored outright, however the tables would rank t
 
 
 class Candidates:
-    """Starts the tables' searches when made, so that those of two shelves overlap."""
+    """Starts the keyword searches when made, so that they run while the question is embedded."""
 
     def __init__(self, shelf: Shelf, query: Query, question: Question, pool: Executor) -> None:
         self.shelf = shelf
+        self._query, self._question, self._pool = query, question, pool
         self._visible, self._matchable = shelf.visibility(query)
         self._found: list[Numbers] = []
         self._searches: list[Future[Numbers]] = []
-        count = np.count_nonzero(self._matchable)
-        if count <= _FEW_ROWS and count * 2 < len(self._matchable):
+        count = int(np.count_nonzero(self._matchable))
+        self._is_outright = not count or (count <= _FEW_ROWS and count * 2 < len(self._matchable))
+        if self._is_outright:
             self._take_all(self._matchable)
-            return
-        if not count:
             return
         self._share = count / len(self._matchable)
         self._enough = max(query.limit * 2, 20)
-        if question.vector is not None:
-            segments, waiting = shelf.vectors.tables.state
-            self._found.append(waiting)
-            for segment in segments:
-                wanted = max(_BY_MEANING, query.limit * 2)
-                search = partial(segment.near, question.vector)
-                self._searches.append(pool.submit(self._widening, search, segment, wanted))
         if len(terms := question.terms[question.known]):
-            segments, waiting = shelf.keywords.tables.state
-            self._found.append(waiting)
-            for segment in segments:
-                wanted = max(_BY_KEYWORD, query.limit * 2)
-                self._searches.append(
-                    pool.submit(self._widening, partial(segment.with_terms, terms), segment, wanted)
-                )
+            self._search(shelf.keywords.tables, Segment.with_terms, terms, _BY_KEYWORD)
         self._take_favoured(query, question)
+
+    def search_by_meaning(self) -> None:
+        """Waits for the question's vector, and starts the searches with it."""
+        if self._question.vector is not None and not self._is_outright:
+            self._search(self.shelf.vectors.tables, Segment.near, self._question.vector.result(), _BY_MEANING)
 
     def passages(self) -> Numbers:
         found = [np.empty(0, np.int64), *self._found, *(search.result() for search in self._searches)]
@@ -69,6 +61,16 @@ class Candidates:
             if self._visible[row]:
                 return row
         return NO_ROW
+
+    def _search(
+        self, tables: Segments, method: Callable[[Segment, Numbers, int], Numbers], asked: Numbers, least: int
+    ) -> None:
+        segments, waiting = tables.state
+        self._found.append(waiting)
+        wanted = max(least, self._query.limit * 2)
+        for segment in segments:
+            search = partial(method, segment, asked)
+            self._searches.append(self._pool.submit(self._widening, search, segment, wanted))
 
     def _seen(self, passages: Numbers) -> Numbers:
         return np.asarray(passages[_look_up(self._matchable, self.shelf.owner.values[passages])])

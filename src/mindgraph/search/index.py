@@ -84,8 +84,10 @@ class Index:
         shelves = [shelf for type in _SCOPES[query.scope] if (shelf := self._shelves[type]).size]
         if not shelves or query.limit < 1 or not any(map(str.isalnum, query.text)):
             return []
-        question = read_question(query, shelves, context.embedder)
+        question = read_question(query, shelves, context.embedder, self._pool)
         gathered = [Candidates(shelf, query, question, self._pool) for shelf in shelves]
+        for candidates in gathered:
+            candidates.search_by_meaning()
         matches = [
             match
             for candidates in gathered

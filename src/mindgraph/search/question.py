@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,10 +47,12 @@ class Question:
     speakers: list[str]
     role: str | None  # whose words it asks for
     english: bool  # as far as can be told, it and what it is asked of suit the English reranker
-    vector: NDArray[np.int8] | None
+    vector: Future[NDArray[np.int8]] | None  # the keyword searches need not wait for it
 
 
-def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | None) -> Question:
+def read_question(
+    query: Query, shelves: Sequence[Shelf], embedder: Embedder | None, pool: Executor
+) -> Question:
     text = query.text.strip()[:_MOST_CHARACTERS]
     periods, undated = read_periods(text, query.as_of)
     speakers, meaning = _in_first_person(
@@ -80,7 +83,7 @@ def read_question(query: Query, shelves: Sequence[Shelf], embedder: Embedder | N
         speakers=speakers,
         role=next((role for role, cue in _ROLES.items() if cue.search(text)), None),
         english=latin and (embedder is None or embedder.english_only),
-        vector=embedder.embed([meaning or text])[0] if embedder else None,
+        vector=pool.submit(lambda: embedder.embed([meaning or text])[0]) if embedder else None,
     )
 
 

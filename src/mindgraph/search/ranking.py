@@ -150,7 +150,7 @@ class Ranking:
         keywords = np.einsum("ij,j->i", held, question.weights)
         cosine: Scores = np.full(len(passages), np.nan)
         if question.vector is not None:
-            cosine = shelf.vectors.cosines(passages, question.vector)
+            cosine = shelf.vectors.cosines(passages, question.vector.result())
         # Until a passage has its vector, its words stand in for its meaning.
         own = _KEYWORDS[shelf.type] * keywords + np.where(
             np.isnan(cosine), keywords * 0.6, cosine.clip(min=0)

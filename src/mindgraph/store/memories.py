@@ -1,6 +1,6 @@
 """Memories and their disputes. All of it is derived, and is rewritten by each fold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from sys import intern
@@ -93,15 +93,18 @@ class Memories(Table):
             f"SELECT id FROM memories WHERE superseded_by {AMONG} ORDER BY valid_from, id", memories
         )
 
-    def origins(self, memories: Collection[str]) -> dict[str, tuple[str, str]]:
-        """The conversation and source of each memory that was first said in a chat."""
-        # A join would read the conversations whole.
+    def said_in(self, memories: Collection[str]) -> dict[str, str]:
+        """The conversation of each memory that was first said in a chat. It may be one that is not stored."""
         rows = self._db.rows(f"SELECT id, conversation FROM statements WHERE id {AMONG}", memories)
-        chats = {chat for _, chat in rows if chat}
-        if not chats:
+        return {memory: chat for memory, chat in rows if chat}
+
+    def origins(self, said_in: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+        """For each memory whose conversation is stored, that and its source."""
+        if not said_in:
             return {}
+        chats = set(said_in.values())
         sources = dict(self._db.rows(f"SELECT id, source FROM conversations WHERE id {AMONG}", chats))
-        return {memory: (chat, sources[chat]) for memory, chat in rows if chat in sources}
+        return {memory: (chat, sources[chat]) for memory, chat in said_in.items() if chat in sources}
 
     def disputes(self, at: datetime, memories: Collection[str] | None = None) -> list[Dispute]:
         """Those between memories that are both current, the weightiest first."""

@@ -120,8 +120,9 @@ def _newer_claims_first(results: list[Json]) -> list[Json]:
 
 
 def _memories(engine: Engine, records: Records, ids: list[str], at: datetime) -> dict[str, Json]:
+    held = engine.indexer.memories
     found = {
-        record["id"]: record for record in records.memories([*engine.indexer.memories.get(ids).values()])
+        record["id"]: record for record in records.memories([*held.get(ids).values()], held.said_in(ids))
     }
     for dispute in engine.store.memories.disputes(at, ids) if ids else ():
         for one, other in ((dispute.earlier, dispute.later), (dispute.later, dispute.earlier)):
