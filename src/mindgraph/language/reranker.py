@@ -58,8 +58,11 @@ class Reranker:
             if tokens < 0:
                 break
             pairs.append(pair)
-        logits = self._pool.map(lambda pair: self._run(pair, deadline), pairs)
-        return list(takewhile(math.isfinite, logits))
+        # The best go first, in case time runs out, and the shortest last, so that the workers end together.
+        order, half = list(range(len(pairs))), len(pairs) // 2
+        order[half:] = sorted(order[half:], key=lambda n: -len(pairs[n]))
+        runs = {n: self._pool.submit(self._run, pairs[n], deadline) for n in order}
+        return list(takewhile(math.isfinite, (runs[n].result() for n in sorted(runs))))
 
     def _run(self, pair: Any, deadline: float) -> float:
         if time.monotonic() >= deadline:
