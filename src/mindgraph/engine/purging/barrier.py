@@ -19,7 +19,7 @@ _WRITTEN = (Role.NOTE, Role.SAVED)  # dated by their file, so that saving it mak
 
 def was_purged(times: Mapping[str, datetime], keys: Iterable[str | None], said_at: datetime) -> bool:
     """Whether one of the keys was purged after that was said. To say a thing again is to say a new thing."""
-    return any(said_at <= times[key] for key in keys if key in times)
+    return any(said_at <= times[key] for key in keys if key and key in times)
 
 
 class Barrier:

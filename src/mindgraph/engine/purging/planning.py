@@ -62,7 +62,7 @@ def _add_memory(store: Store, extent: Extent, memory: str) -> None:
     own_chats = reach.conversations_of(extent.messages)
     other_chats = {twin.conversation for twin in twins} - own_chats
     twins_sources = {source for twin in twins for source in twin.sources}
-    quoting = set()
+    quoting: set[str] = set()
     for message in _messages(store):
         may_retell = message.conversation in own_chats and message.role in _RETELLERS
         if wordings.are_quoted_in(message.text) or (may_retell and wordings.are_retold_in(message.text)):
