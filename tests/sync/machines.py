@@ -36,17 +36,31 @@ def stored_text(folder, first, pattern="machines/*/*.batch"):
 
 
 def knowledge(mind):
-    """All that a person or an agent could tell apart. Likeness is each machine's own to work out."""
+    """All that a person or an agent could tell apart."""
     mind.settle()
+    mind.engine.learning.regroup()  # for a test that has no background work
     records = mind.call("export")
     used = {record.get("project") for record in records if record["type"] != "project"}
-    return [
-        {name: value for name, value in record.items() if name != "home"}
-        for record in records
-        if record.get("relation") != "unrelated"
-        and not (record.get("derived") and record["kind"] == "related")
-        and not (record["type"] == "project" and record["project"] not in used)
-    ] + [mind.call("restrictions"), mind.call("review")]
+    steps = set()
+    for decision in sorted((r for r in records if r["type"] == "decision"), key=lambda r: r["at"]):
+        if decision["action"] != "undo" or decision["target"] in steps:
+            steps.add(decision["step"])
+
+    def matters(record):
+        match record:
+            case {"relation": "unrelated"} | {
+                "derived": True,
+                "kind": "related",
+            }:  # each machine's own likeness
+                return False
+            case {"type": "project"}:
+                return record["project"] in used
+            case {"action": "undo"}:  # unless all that it undid was purged
+                return record["target"] in steps
+        return True
+
+    kept = [{name: value for name, value in r.items() if name != "home"} for r in filter(matters, records)]
+    return [*kept, mind.call("restrictions"), mind.call("review")]
 
 
 def assert_alike(*minds):

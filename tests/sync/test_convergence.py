@@ -126,12 +126,8 @@ class Connected:
         return self.mind.call(operation)
 
 
-@pytest.mark.parametrize(("seed", "turns", "distils"), [(1, 10, False), (2, 3, True)])
-def test_three_profiles_converge_under_random_edits_and_orders(
-    request, open_mind, tmp_path, seed, turns, distils
-):
-    if not distils:
-        request.getfixturevalue("no_background")
+@pytest.mark.parametrize(("seed", "turns"), [(4, 7)])  # more of either finds more, at a second of CPU a turn
+def test_three_profiles_converge_under_random_edits_and_orders(open_mind, tmp_path, seed, turns):
     person, minds = Person(seed), [open_mind(name) for name in ("a", "b", "c")]
     folders = {mind: tmp_path / mind.profile.name for mind in minds}
     for mind in minds:

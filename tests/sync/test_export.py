@@ -10,8 +10,6 @@ from mindgraph.store.twins import find_twins
 from product import chat
 from sync.machines import assert_alike, memory, note
 
-AGENT = Caller(is_agent=True)
-
 
 def write_file(mind, command="create", **arguments):
     return mind.call("memory_tool", input={"command": command, **arguments})["text"]
@@ -120,6 +118,13 @@ def test_one_project_is_exported_alone(no_background, open_mind):
     second.call("remove", conversation="ours")
     second.call("exclude", project="Shop")
     assert second.import_records(alone)["messages"] == 0
+
+
+def test_what_was_forgotten_stays_so_in_a_file_of_memories_alone(no_background, open_mind):
+    first, second = open_mind("first"), open_mind("second")
+    first.call("forget", id=note(first, "My locker is number 12"))
+    second.import_records(first.export("memory"))
+    assert [record["ending"] for record in second.export("memory")] == ["forgotten"]
 
 
 @pytest.mark.parametrize(

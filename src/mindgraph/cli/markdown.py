@@ -14,9 +14,10 @@ _HANDOFF_LISTS = {"key_decisions": "Decided", "open_questions": "Open", "next_ac
 def markdown(records: Iterable[Json]) -> Iterator[str]:
     """Conversations pass straight through. The rest is gathered by project."""
     gathered: dict[str, dict[str, list[str]]] = {record_type: defaultdict(list) for record_type in _SECTIONS}
-    yield "# Conversations"
+    heading = iter(["# Conversations"])  # only if there are any
     for record in records:
         if record["type"] == "conversation":
+            yield from heading
             yield f"\n## {_inline(record['title'] or 'Untitled')}\n"
             yield _inline(", ".join(filter(None, (record["source"], record["project"]))))
         elif record["type"] == "message":

@@ -66,13 +66,15 @@ class Selections(Table):
         return selection_of(self._db.rows(_IN_PROJECTS, projects))
 
     def among(self, ids: Collection[str]) -> Selection:
-        """Those of the ids that are messages, handoffs or ledger entries."""
+        """Those of the ids that are messages, memories, handoffs or ledger entries."""
         return selection_of(
             self._db.rows(
                 f"""SELECT 'message', id FROM messages WHERE id {AMONG}
+                    UNION ALL SELECT unnest(['memory', 'verdict', 'link']), statement FROM members
+                              WHERE memory {AMONG}
                     UNION ALL SELECT 'handoff', id FROM handoffs WHERE id {AMONG}
                     UNION ALL SELECT 'entry', id FROM ledger WHERE id {AMONG}""",
-                *[ids] * 3,
+                *[ids] * 4,
             )
         )
 

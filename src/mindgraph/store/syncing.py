@@ -8,7 +8,7 @@ from mindgraph.store.selections import KEYS
 from mindgraph.store.table import Table
 
 _KEPT = "sync-kept"
-_WORDED = ("project", "decision", "conversation", "message", "memory", "handoff", "entry", "file")
+_WORDED = ("project", "decision", "conversation", "message", "memory", "handoff", "entry", "file", "topic")
 
 
 @dataclass(frozen=True, slots=True)

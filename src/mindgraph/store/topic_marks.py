@@ -25,7 +25,7 @@ class TopicMarks(Table):
         """The latest last."""
         marks = [
             TopicMark(self._unseal(key, sealed), mark and Mark(mark), revision)
-            for key, mark, revision, sealed in self._db.rows(
+            for key, mark, revision, sealed in self._db.kept_rows(
                 "SELECT id, mark, revision, sealed FROM topic_marks"
             )
         ]

@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 from mindgraph.model.errors import InvalidInputError
 
-_BUCKET_URL = re.compile(r"s3://[A-Za-z0-9][\w.-]{1,254}(/(?!\.\.?(/|$))[^/\x00-\x1f\x7f]+)*", re.ASCII)
+_BUCKET_URL = re.compile(r"s3://[A-Za-z0-9][\w.-]{0,254}(/(?!\.\.?(/|$))[^/\x00-\x1f\x7f]+)*", re.ASCII)
 _ENDPOINT = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?(/[\w.~-]+)*", re.ASCII)
 _REGION = re.compile(r"[\w-]{1,64}", re.ASCII)
 _KEY_PART = re.compile(r"[!-~]+")

@@ -92,7 +92,12 @@ def add_conclusions(change: Change, lines: Sequence[MemoryLine], import_id: str 
 
 
 def close_windows(
-    change: Change, ended: Mapping[str, MemoryLine], superseded: Mapping[str, str], import_id: str | None
+    change: Change,
+    ended: Mapping[str, MemoryLine],
+    superseded: Mapping[str, str],
+    import_id: str | None,
+    *,
+    has_reasons: bool,
 ) -> None:
     """A window that no verdict or decision explains is closed as it is given.
 
@@ -109,7 +114,7 @@ def close_windows(
     explained = {
         key
         for key, line in ended.items()
-        if line.is_exact and unknown.isdisjoint((line.superseded_by, line.of))
+        if has_reasons and line.is_exact and unknown.isdisjoint((line.superseded_by, line.of))
     }
     for some in chunks(sorted({*successors, *ended} - explained), 5_000):
         decisions = []

@@ -51,6 +51,7 @@ class Archive:
         self._ended: dict[str, MemoryLine] = {}
         self._superseded: dict[str, str] = {}
         self._has_fixed_verdicts = False
+        self._has_reasons = False
         self.met_purged = False
 
     @property
@@ -68,6 +69,7 @@ class Archive:
             return record.type == "directive"  # it follows from its entries
         if isinstance(line, MemoryLine) and not line.is_exact:  # a file's are not judged against each other
             line.lineage = self._lineages.setdefault(path, content_id("lineage", line.id))
+        self._has_reasons |= isinstance(line, DecisionLine | VerdictLine)
         if not (isinstance(line, EdgeLine) and line.derived):
             self._waiting.append(line)
         return True
@@ -94,8 +96,8 @@ class Archive:
         _store_others(change, lines)
 
     def close_windows(self, change: Change) -> None:
-        """Last of all."""
-        close_windows(change, self._ended, self._superseded, self._import_id)
+        """Last of all. A file that was stripped of its decisions and verdicts explains no window."""
+        close_windows(change, self._ended, self._superseded, self._import_id, has_reasons=self._has_reasons)
 
     def _apply_purges(self, change: Change, lines: Sequence[Line]) -> None:
         placing = [line for line in only(DecisionLine, lines) if line.action in PLACING_ACTIONS]

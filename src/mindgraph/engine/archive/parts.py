@@ -31,7 +31,7 @@ def all_that_betrays(store: Store, projects: set[str]) -> Selection:
     table, walls = store.table(Selections), store.table(Walls)
     projects = projects | lying_within(projects, walls.folders())
     selection = table.in_projects(projects)
-    betraying = walls.betraying(projects, selection["conversation"], [])
+    betraying = walls.betraying(projects, [], [])
     for record_type, keys in table.among(betraying).items():
         selection[record_type] |= keys
     chats = selection["conversation"] | store.table(Reach).conversations_of(selection["message"])

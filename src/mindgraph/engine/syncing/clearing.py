@@ -16,6 +16,7 @@ from mindgraph.store import Store
 from mindgraph.store.purges import Purges
 from mindgraph.store.selections import Selection, selection_of
 from mindgraph.store.syncing import Holdings
+from mindgraph.store.topic_marks import TopicMarks
 from mindgraph.sync.exchange import Batch, DamagedError, MissingError
 
 
@@ -82,4 +83,7 @@ def _unpurged(store: Store, records: Sequence[Json]) -> list[Json]:
     # A cluster is named after what is in it, and goes when that has.
     needed = {record.get(name) for record in left for name in ("home", "target", "other")}
     spent = store.projects.absent([record["id"] for record in left if record["type"] == "project"]) - needed
-    return [record for record in left if record.get("id") not in spent]
+    unmarked = {record["id"] for record in left if record["type"] == "topic"}
+    unmarked -= {mark.topic for mark in store.table(TopicMarks).all()}  # which only a purge deletes
+    gone = {"project": spent, "topic": unmarked}
+    return [record for record in left if record.get("id") not in gone.get(record["type"], ())]
