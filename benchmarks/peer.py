@@ -1,7 +1,7 @@
 """Runs one peer on the jobs that peers.py wrote. It is started in an environment that has that peer alone.
 
-The first `timed` items go in through the peer's own call, one each. The rest go straight into its vector
-store with vectors made beforehand, which gives the same store in a fraction of the time.
+`timed` items, spread over the import, go in through the peer's own call, one each. The rest go straight
+into its vector store with vectors made beforehand, which gives the same store in a fraction of the time.
 """
 
 import json
@@ -15,6 +15,7 @@ import numpy as np
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 GRAPH = "onnx/model_quantized.onnx"
+_PARTS = 10
 
 
 class Mem0:
@@ -86,19 +87,23 @@ class MemPalace:
 def run(peer, job: dict, vectors) -> dict:
     scope, texts, timed = job["name"], job["texts"], job["timed"]
     peer.add("warm", "The model is loaded before anything is timed")
-    start = time.perf_counter()
-    for text in texts[:timed]:
-        peer.add(scope, text)
-    adding = time.perf_counter() - start
-    for n in range(timed, len(texts), 1_000):
-        peer.fill(scope, texts[n : n + 1_000], vectors[n : n + 1_000].tolist())
+    adding = []
+    for part in np.array_split(np.arange(len(texts)), _PARTS):
+        own, rest = np.split(part, [timed // _PARTS])
+        for n in own:
+            start = time.perf_counter()
+            peer.add(scope, texts[n])
+            adding.append(time.perf_counter() - start)
+        for first in range(0, len(rest), 1_000):
+            some = rest[first : first + 1_000]
+            peer.fill(scope, [texts[n] for n in some], vectors[some].tolist())
     peer.search(scope, "warm")
     answers, times = [], []
     for question in job["questions"]:
         start = time.perf_counter()
         answers.append(peer.search(scope, question))
         times.append(time.perf_counter() - start)
-    return {"items_per_s": timed / adding if timed else None, "seconds": times, "answers": answers}
+    return {"items_per_s": len(adding) / sum(adding) if timed else None, "seconds": times, "answers": answers}
 
 
 if __name__ == "__main__":

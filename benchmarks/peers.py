@@ -28,9 +28,21 @@ PEERS = {
     "mem0": ["mem0ai==2.2.1", "fastembed==0.10.0", "scikit-learn"],
     "mempalace": ["mempalace==3.11.0", "tokenizers<1"],
 }
-_QUIET = {"MEM0_TELEMETRY": "False", "ANONYMIZED_TELEMETRY": "False", "HF_HUB_OFFLINE": "1"}
+_QUIET = {
+    "MEM0_TELEMETRY": "False",
+    "ANONYMIZED_TELEMETRY": "False",
+    "HF_HUB_OFFLINE": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+}
 _TIMED_ITEMS = 200
 _QUESTIONS = 100
+
+
+def searchable(client: Client, path: Path) -> None:
+    """Import until all can be found by meaning. The search for names and corrections is not waited for."""
+    report = imported(client, path, until="read")
+    while not report["finished"] and client.call("catch_up", wait=0)["pending"]["embedding"]:
+        report = client.call("import_status", id=report["id"], wait=0.5)
 
 
 def mindgraph(records: list[dict], count: int) -> dict:
@@ -39,7 +51,9 @@ def mindgraph(records: list[dict], count: int) -> dict:
         client = Client(Profile.named())
         try:
             client.call("recall", query="The model is loaded before anything is timed", rerank=False)
-            took = seconds(lambda: imported(client, home / "items.jsonl"))
+            took = seconds(lambda: searchable(client, home / "items.jsonl"))
+            while not client.call("catch_up", wait=5)["finished"]:
+                pass
             recall = latency(
                 lambda q: client.call("recall", query=q, rerank=False), history.questions(_QUESTIONS)
             )
