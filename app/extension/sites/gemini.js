@@ -28,7 +28,7 @@ export const gemini = {
     const reply = newest?.[3]?.[0]?.[0];
     return {
       record,
-      title: "",
+      title: String(record.turns.at(-1)?.[2]?.[0]?.[0] ?? "").slice(0, 80),
       isTemporary: false, // only the page says
       last: {
         id: `${newest?.[0]?.[1]}/${reply?.[0]}`,

@@ -22,7 +22,8 @@ _NEARLY = timedelta(minutes=2)
 def without_captured_turns(store: Store, arrivals: Sequence[Arrival]) -> list[Arrival]:
     """For an import: leaves out the turns that the browser has brought already."""
     messages = [m for a in arrivals if a.conversation.source == SOURCE for m in a.conversation.messages]
-    twins = _twins(store, messages, seen_in_browser=True)
+    # A distilled one comes from MindGraph's own export, whose memories cite it by its id.
+    twins = _twins(store, [m for m in messages if not m.distilled], seen_in_browser=True)
     return [
         replace(arrival, conversation=_without_turns(arrival.conversation, twins)) if twins else arrival
         for arrival in arrivals
