@@ -20,6 +20,15 @@ def is_packaged() -> bool:
     return bool(getattr(sys, "frozen", False))
 
 
+def leave_bundle_environment() -> None:
+    """For the packaged programs, as they start: what they run in turn must not load their libraries."""
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # an owner sets itself up anew, and outlives them
+    if sys.platform == "linux":
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+
+
 def main_program() -> str:
     """The packaged `mindgraph`, also when the hook beside it is asking, or else this Python."""
     return _beside("mindgraph") if is_packaged() else sys.executable
