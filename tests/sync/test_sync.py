@@ -126,8 +126,12 @@ def test_wrong_keys_and_storage_that_is_gone_lose_nothing(pair, folder, tmp_path
     laptop.call("sync")
     assert len(laptop.current()) == 2
 
+    left = desktop.call("sync_status")["machines"][0]["id"]
     assert desktop.call("sync_leave")["url"] is None
     assert [machine["name"] for machine in laptop.call("sync")["machines"]] == ["laptop"]
+    shutil.rmtree(folder / "machines" / left)
+    laptop.call("sync")
+    assert "cello" in stored_text(folder, laptop)
     (folder / "mindgraph-sync.json").write_text('{"format": "mindgraph-sync", "version": 2}')
     with pytest.raises(SyncError, match="newer MindGraph"):
         laptop.call("sync")

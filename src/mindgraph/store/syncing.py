@@ -80,15 +80,15 @@ class Holdings(Table):
             ],
         )
 
-    def release(self, machine: str, number: int) -> None:
-        """Its records count as unsent again, unless another batch holds them."""
+    def release(self, machine: str, number: int | None = None) -> None:
+        """One batch, or all of a machine's. Their records count as unsent, unless another holds them."""
+        among = "machine = ? AND number = coalesce(?, number)"
         self._db.run(
-            """DELETE FROM sync_checked c USING sync_held h
-               WHERE c.type = h.type AND c.id = h.id AND machine = ? AND number = ?""",
+            f"DELETE FROM sync_checked c USING sync_held h WHERE c.type = h.type AND c.id = h.id AND {among}",
             machine,
             number,
         )
-        self._db.run("DELETE FROM sync_held WHERE machine = ? AND number = ?", machine, number)
+        self._db.run(f"DELETE FROM sync_held WHERE {among}", machine, number)
 
     def holding(self, record_type: str, keys: Collection[str]) -> set[tuple[str, int]]:
         """The batches, each as its machine and number."""

@@ -97,8 +97,8 @@ class Exchange:
             given = json.loads(self._read(f"machines/{machine}/head"))
         except (MissingError, DamagedError):
             return None
-        known = {field.name: given[field.name] for field in fields(Head)}
-        return Head(**known | {"wanted": list(map(tuple, given["wanted"]))})
+        given["wanted"] = list(map(tuple, given["wanted"]))
+        return Head(**{field.name: given[field.name] for field in fields(Head)})
 
     def put_head(self, machine: str, head: Head) -> None:
         self._write(f"machines/{machine}/head", json.dumps(asdict(head)).encode())

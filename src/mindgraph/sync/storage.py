@@ -11,7 +11,7 @@ from mindgraph.model.errors import SyncError
 from mindgraph.sync.locations import AccessKey, Location
 
 if TYPE_CHECKING:
-    from obstore.store import LocalStore, S3Store
+    from obstore.store import LocalStore, S3Credential, S3Store
 
 _SYSTEM_CAUSE = re.compile(r'message: "([^"]+)"')
 _REFUSED = re.compile(r"\b40[13] (Forbidden|Unauthorized)")
@@ -78,21 +78,18 @@ def _bucket(location: Location, key: AccessKey | None) -> "S3Store":
     if key is None:
         raise SyncError(f"this machine has no access key for {location.url}: run `mindgraph sync join` again")
     bucket, _, prefix = location.url.removeprefix("s3://").partition("/")
+    credential: S3Credential = {"access_key_id": key.id, "secret_access_key": key.secret, "expires_at": None}
     # The client also reads the environment. A provider outranks every other source of credentials.
     return S3Store(
         bucket,
         prefix=prefix or None,
         region=location.region,
         endpoint=location.endpoint,
-        aws_endpoint_url_s3=location.endpoint,  # type: ignore[call-arg]  # its variable outranks `endpoint`
+        aws_endpoint_url_s3=location.endpoint,  # its variable outranks `endpoint`
         virtual_hosted_style_request=False,
         skip_signature=False,
         disable_bulk_delete=True,
-        credential_provider=lambda: {
-            "access_key_id": key.id,
-            "secret_access_key": key.secret,
-            "expires_at": None,
-        },
+        credential_provider=lambda: credential,
         client_options={
             "allow_http": location.endpoint.startswith("http://"),
             "connect_timeout": "10s",

@@ -50,7 +50,7 @@ def _storage_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @sync.command()
 @_storage_options
 @with_session
-def init(session: Session, url: str, **options: str | None) -> None:
+def init(session: Session, /, url: str, **options: str | None) -> None:
     """Set sync up on a folder or s3://BUCKET/PREFIX, and print the recovery key that joins it."""
     from mindgraph.vault.profiles import reveal_recovery_key
 
@@ -68,7 +68,7 @@ def init(session: Session, url: str, **options: str | None) -> None:
 @sync.command()
 @_storage_options
 @with_session
-def join(session: Session, url: str, **options: str | None) -> None:
+def join(session: Session, /, url: str, **options: str | None) -> None:
     """Join the memory that is synced there, with its recovery key on stdin. What is here stays."""
     session.call("sync_join", **_storage(url), **options, recovery_key=secrets.read_recovery_key())
     session.show(_sync_once(session), _outcome)

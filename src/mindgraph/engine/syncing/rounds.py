@@ -3,8 +3,10 @@
 import os
 from collections.abc import Callable, Mapping
 from datetime import timedelta
+from functools import partial
 
 from mindgraph.engine.archive.parts import all_that_betrays
+from mindgraph.engine.change import Change
 from mindgraph.engine.syncing.clearing import clear
 from mindgraph.engine.syncing.receiving import receive
 from mindgraph.engine.syncing.sending import send
@@ -30,6 +32,7 @@ def run_round(visit: Visit, settle: Callable[[], bool]) -> None:
     _check_storage(visit)
     heads = {machine: visit.exchange.head(machine) for machine in visit.exchange.machines()}
     _check_identity(visit, heads)
+    _check_machines(visit, heads)
     receive(visit, {machine: _meet(visit, machine, head, heads) for machine, head in heads.items()})
     if visit.changes.are_pending or visit.progress.to_empty:
         visit.report.begin("settling")
@@ -75,11 +78,13 @@ def _check_identity(visit: Visit, heads: Mapping[str, Head | None]) -> None:
     """A copy of a whole machine has its id, and they may have written over each other's batches.
 
     Both take new ids and send what the storage lacks, and every machine reads the old id's batches again.
+    A machine whose files were deleted or put back from an old copy does the same.
     """
     progress, own = visit.progress, heads.get(visit.progress.machine)
     given_up = {key for head in heads.values() if head for key in head.former}
     is_foreign = own and progress.own.tag and own.tag not in (progress.own.tag, progress.next_tag)
-    if is_foreign or progress.machine in given_up:
+    is_deleted = progress.own.tag and progress.machine not in heads
+    if is_foreign or is_deleted or progress.machine in given_up:
         progress.former.append(progress.machine)
         name, progress.machine = progress.own.name, os.urandom(8).hex()
         progress.machines = {progress.machine: Machine(name)}
@@ -87,6 +92,18 @@ def _check_identity(visit: Visit, heads: Mapping[str, Head | None]) -> None:
     for key in given_up.union(progress.former):
         if not progress.machines.get(key, Machine()).is_given_up:
             progress.machines[key] = Machine(is_given_up=True)
+
+
+def _check_machines(visit: Visit, heads: Mapping[str, Head | None]) -> None:
+    """What a machine had sent is sent again from here, if its folder has been deleted."""
+    machines = visit.progress.machines
+    for key in machines.keys() - heads.keys() - {visit.progress.machine}:
+        if machines.pop(key).through:
+            visit.write(partial(_release, key))
+
+
+def _release(machine: str, change: Change) -> None:
+    change.store.table(Holdings).release(machine)
 
 
 def _meet(visit: Visit, key: str, head: Head | None, heads: Mapping[str, Head | None]) -> int:
