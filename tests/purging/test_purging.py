@@ -132,6 +132,19 @@ def test_another_projects_memory_with_the_same_words_stays_with_its_chat(mind):
     assert [r["id"] for r in mind.export("message") + mind.export("memory")] == ["Bee:0", "Bee:1", "of-Bee"]
 
 
+@without_models
+def test_the_words_with_which_an_offer_was_taken_are_not_hunted_in_other_chats(mind):
+    yes = "Yes, please go with that one."
+    records = chat("db", "2025-01-01", "Which database?", "I suggest CockroachDB for the shop.", yes)
+    records += chat("paint", "2025-01-02", "Which paint?", "Ochre.", yes)
+    mind.import_records(as_given([*records, memory("choice", "The shop uses CockroachDB", sources=["db:2"])]))
+    mind.call("purge", id="choice")
+    assert [message["id"] for message in mind.export("message") if "Which" not in message["text"]] == [
+        "paint:1",
+        "paint:2",
+    ]
+
+
 def test_a_watched_note_does_not_bring_a_line_back_when_its_paragraph_changes(disk, mind, tmp_path):
     note = tmp_path / "notes" / "me.md"
     note.parent.mkdir()

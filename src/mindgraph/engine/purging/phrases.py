@@ -38,8 +38,10 @@ def dated_phrase(message: Message) -> str | None:
 
 
 def sentence_stating(wording: str, message: str) -> str:
-    own = set(words(wording))
-    return max(_SENTENCE_END.split(message), key=lambda sentence: len(own.intersection(words(sentence))))
+    """Or the wording itself, where the message only agreed: "yes, go with that" is said in many chats."""
+    own = set(terms(wording))
+    best = max(_SENTENCE_END.split(message), key=lambda sentence: len(own.intersection(terms(sentence))))
+    return best if 2 * len(own.intersection(terms(best))) > len(own) else wording
 
 
 class Wordings:
