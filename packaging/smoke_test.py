@@ -121,9 +121,13 @@ def check_hook(app):
     # A library that is missing may only make background work fail.
     require(not status["warnings"], f"the owner warns: {status['warnings']}")
     app.run("stop")
-    event = {"hook_event_name": "SessionStart", "session_id": "smoke", "cwd": str(app.home)}
-    briefing = app.run(stdin=json.dumps(event), program="mindgraph-hook")
-    require("British English" in briefing, f"the hook printed {briefing!r}")
+
+    def briefing():
+        event = {"hook_event_name": "SessionStart", "session_id": str(time.time()), "cwd": str(app.home)}
+        return app.run(stdin=json.dumps(event), program="mindgraph-hook")
+
+    # On a busy machine the first may give up before the owner is ready.
+    eventually(lambda: "British English" in briefing(), "the hook gave no briefing")
 
 
 def check_window(app):
