@@ -9,7 +9,7 @@ from datetime import timedelta
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.writer import Writer
-from mindgraph.model.errors import StoppingError
+from mindgraph.model.errors import StoppingError, StoreError
 from mindgraph.store.deliveries import Deliveries, Delivery
 
 KEPT_FOR = timedelta(days=90)
@@ -45,5 +45,6 @@ class AgentLog:
                 change.store.table(Deliveries).add(waiting)
                 change.store.table(Deliveries).drop_before(waiting[0].at - KEPT_FOR)
 
-        with suppress(StoppingError):
-            self._writer.write(work)
+        if self._waiting:
+            with suppress(StoppingError, StoreError):  # a full disk must not keep the owner from closing
+                self._writer.write(work)

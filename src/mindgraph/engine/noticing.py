@@ -11,7 +11,6 @@ from mindgraph.distill.entities.spotting import spot
 from mindgraph.distill.extraction.pasted import typed_passages
 from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
-from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
 from mindgraph.model.entities import EntityKind, Form
 from mindgraph.store import Store
@@ -28,7 +27,7 @@ _GRAPH_SECONDS = 300
 
 
 class Noticing:
-    def __init__(self, store: Store, writer: Writer, models: Models) -> None:
+    def __init__(self, store: Store, writer: Writer) -> None:
         self._store = store
         self._writer = writer
         self._entities = store.table(Entities)
