@@ -14,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from measuring import megabytes, seconds, throwaway_home
 
-from mindgraph.engine.backups import back_up
-from mindgraph.engine.restoring import restore
+from mindgraph.engine.safekeeping.backups import back_up
+from mindgraph.engine.safekeeping.restoring import restore
 from mindgraph.model.places import Profile
 from mindgraph.store import Store
 from mindgraph.store.database import Database

@@ -21,7 +21,7 @@ from mindgraph.distill.projects import ensure_named
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.handing_off import keep_handoff
+from mindgraph.engine.lessons.handing_off import keep_handoff
 from mindgraph.engine.operations import perform
 from mindgraph.model.ledger import Entry, Result
 from mindgraph.model.memories import Kind, Origin, Statement

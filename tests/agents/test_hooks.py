@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mindgraph.client.spool import Spool
 from mindgraph.connections.clients import Plan
 from mindgraph.distill.reports import findings
-from mindgraph.engine.agent_health import agent_warnings
+from mindgraph.engine.agents.health import agent_warnings
 from mindgraph.model.requests import new_request_id
 from mindgraph.store.terminals import Terminals
 

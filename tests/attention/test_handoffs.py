@@ -6,7 +6,7 @@ import pytest
 from mindgraph.attention.handoffs import fates, open_handoffs
 from mindgraph.distill.projects import find_project
 from mindgraph.engine.caller import Caller
-from mindgraph.engine.handing_off import keep_handoff
+from mindgraph.engine.lessons.handing_off import keep_handoff
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.handoffs import Handoff
 from mindgraph.model.sight import Sight

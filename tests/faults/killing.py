@@ -17,7 +17,7 @@ import duckdb
 
 from mindgraph.client import Client
 from mindgraph.client.locking import is_held
-from mindgraph.engine.opening import prepare_database
+from mindgraph.engine.safekeeping.opening import prepare_database
 from mindgraph.model.places import Profile
 from mindgraph.store import Store, migrations
 from mindgraph.store.database import Database

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 import duckdb
 import pytest
 
-from mindgraph.engine.repairing import repair
+from mindgraph.engine.safekeeping.repairing import repair
 from mindgraph.model.errors import StoreError
 from mindgraph.store import Store, migrations
 from mindgraph.store.damage import SEALS

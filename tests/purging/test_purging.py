@@ -7,7 +7,7 @@ from claude_code import Session
 from extension.payloads import chat_on
 from mindgraph.engine.browser.capturing import SeenChat, capture_chat
 from mindgraph.engine.caller import Caller
-from mindgraph.engine.purge_records import purge_records
+from mindgraph.engine.purging.records import purge_records
 from mindgraph.model.errors import InvalidInputError, NotFoundError, StoreError
 from mindgraph.search.tables import load_lancedb
 from mindgraph.store import Store

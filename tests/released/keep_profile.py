@@ -6,7 +6,6 @@ The archive holds a home folder with a profile and its key, a backup, a sync fol
 """
 
 import json
-import os
 import sys
 import tempfile
 import zipfile
@@ -69,4 +68,4 @@ def main(destination):
 
 
 if __name__ == "__main__":
-    main(os.path.abspath(sys.argv[1]))
+    main(Path(sys.argv[1]))

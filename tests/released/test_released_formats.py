@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mindgraph.engine.caller import Caller
-from mindgraph.engine.restoring import restore
+from mindgraph.engine.safekeeping.restoring import restore
 from mindgraph.model.places import Profile
 from released.layout import BACKUP, EXPORT, KEYS, RECOVERY_KEY, STORAGE, keys_folder
 

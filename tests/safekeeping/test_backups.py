@@ -5,9 +5,9 @@ import duckdb
 import pytest
 
 from keychain import contents, key_files
-from mindgraph.engine.backups import seal_database
-from mindgraph.engine.profiles import list_profiles
-from mindgraph.engine.restoring import restore
+from mindgraph.engine.safekeeping.backups import seal_database
+from mindgraph.engine.safekeeping.profiles import list_profiles
+from mindgraph.engine.safekeeping.restoring import restore
 from mindgraph.model.errors import (
     BackupError,
     KeyringLockedError,

@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from keychain import contents, key_files
-from mindgraph.engine.profiles import shred_profile
-from mindgraph.engine.recovering import recover
+from mindgraph.engine.safekeeping.profiles import shred_profile
+from mindgraph.engine.safekeeping.recovering import recover
 from mindgraph.model.errors import LostKeyError, NotFoundError, PassphraseError, RecoveryKeyError
 from mindgraph.model.places import Profile
 from mindgraph.vault.profiles import reveal_recovery_key, set_passphrase, unlock

@@ -4,8 +4,8 @@ import pytest
 
 from keychain import contents, key_files
 from mindgraph.client.spool import Spool
-from mindgraph.engine.profiles import create_profile, list_profiles, shred_profile
-from mindgraph.engine.restoring import restore
+from mindgraph.engine.safekeeping.profiles import create_profile, list_profiles, shred_profile
+from mindgraph.engine.safekeeping.restoring import restore
 from mindgraph.model.errors import (
     InvalidInputError,
     KeyringLockedError,

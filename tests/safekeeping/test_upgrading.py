@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from keychain import contents
-from mindgraph.engine.automatic_backups import back_up_before, drop_automatic_backups
-from mindgraph.engine.restoring import restore
+from mindgraph.engine.safekeeping.automatic_backups import back_up_before, drop_automatic_backups
+from mindgraph.engine.safekeeping.restoring import restore
 from mindgraph.model.errors import BackupError, NewerDataError
 from mindgraph.model.places import Profile
 from mindgraph.store import migrations

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mindgraph.engine.agents.hooks import Hooks
 from mindgraph.engine.background import Background, Stage
 from mindgraph.engine.browser.pairing import Browsers
 from mindgraph.engine.change import Change
@@ -10,16 +11,15 @@ from mindgraph.engine.dreaming import Dreaming
 from mindgraph.engine.embedding import Embedding
 from mindgraph.engine.events import Events
 from mindgraph.engine.grouping import Grouping
-from mindgraph.engine.hooks import Hooks
 from mindgraph.engine.importing import Importing
 from mindgraph.engine.indexing import Indexer
-from mindgraph.engine.learning import Learning
+from mindgraph.engine.lessons.learning import Learning
 from mindgraph.engine.models import Models
 from mindgraph.engine.noticing import Noticing
-from mindgraph.engine.opening import prepare_database
 from mindgraph.engine.picture import Picture
 from mindgraph.engine.purging.scrubbing import Scrubbing
 from mindgraph.engine.reconciling import Reconciling
+from mindgraph.engine.safekeeping.opening import prepare_database
 from mindgraph.engine.syncing.service import Syncing
 from mindgraph.engine.watching import Watching
 from mindgraph.engine.writer import Writer

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
+from mindgraph.engine.lessons.records import LESSON_TYPES, shown_lesson
 from mindgraph.engine.records import Json, find_record, matched_memory, matching_ids, only_match
 from mindgraph.model.errors import NotFoundError
 from mindgraph.model.memories import Memory

@@ -32,7 +32,7 @@ def restore(session: Session, file: Path, replace: bool) -> None:
 
     Unless this computer has its key, give the recovery key, typed or on stdin.
     """
-    from mindgraph.engine import restoring
+    from mindgraph.engine.safekeeping import restoring
 
     wanted = session.client.profile
     reply = restoring.restore(file, wanted, _ask_key, displace=replace)

@@ -34,7 +34,7 @@ def show_key(session: Session) -> None:
 @with_session
 def recover_key(session: Session, locks: bool) -> None:
     """Open a profile whose key or passphrase is lost, with the recovery key, typed or on stdin."""
-    from mindgraph.engine.recovering import recover, require_recoverable
+    from mindgraph.engine.safekeeping.recovering import recover, require_recoverable
 
     profile = session.client.profile
     require_recoverable(profile)
@@ -67,7 +67,7 @@ def set_or_change(session: Session) -> None:
 @with_session
 def remove_passphrase(session: Session) -> None:
     """Hand the key back to the system keyring, or to a private file where there is none."""
-    from mindgraph.engine.profiles import require
+    from mindgraph.engine.safekeeping.profiles import require
     from mindgraph.vault.profiles import set_passphrase
 
     profile = session.client.profile

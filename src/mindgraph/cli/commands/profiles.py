@@ -23,7 +23,7 @@ def profile() -> None:
 @with_session
 def list_all(session: Session) -> None:
     """List the profiles, with a star at the one in use."""
-    from mindgraph.engine.profiles import list_profiles
+    from mindgraph.engine.safekeeping.profiles import list_profiles
 
     session.show({"profiles": list_profiles(session.client.profile)}, _listed)
 
@@ -33,7 +33,7 @@ def list_all(session: Session) -> None:
 @with_session
 def create(session: Session, name: str | None) -> None:
     """Make an empty profile. `--profile NAME` then uses it."""
-    from mindgraph.engine.profiles import create_profile
+    from mindgraph.engine.safekeeping.profiles import create_profile
 
     made = _named(session, name)
     notice = create_profile(made)
@@ -48,7 +48,7 @@ def create(session: Session, name: str | None) -> None:
 @with_session
 def shred(session: Session, name: str | None, yes: bool) -> None:
     """Destroy a profile's key and delete its data, which leaves its copies and backups unreadable."""
-    from mindgraph.engine.profiles import folder_copies, require, shred_profile
+    from mindgraph.engine.safekeeping.profiles import folder_copies, require, shred_profile
 
     doomed = _named(session, name)
     require(doomed)

@@ -16,7 +16,7 @@ _MOST_SHOWN = 30
 @with_session
 def repair(session: Session, dry_run: bool) -> None:
     """Check every sealed record, and drop or derive again those that are damaged. Stops the owner."""
-    from mindgraph.engine import profiles, repairing
+    from mindgraph.engine.safekeeping import profiles, repairing
 
     profile = session.client.profile
     profiles.require(profile)

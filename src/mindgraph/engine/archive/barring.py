@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from mindgraph.engine.agents.memory_files import note_of
 from mindgraph.engine.archive.fields import Line
 from mindgraph.engine.archive.lines import (
     ConversationLine,
@@ -17,9 +18,8 @@ from mindgraph.engine.archive.lines import (
     MessageLine,
     ProjectLine,
 )
-from mindgraph.engine.memory_files import note_of
-from mindgraph.engine.purge_records import admitted
 from mindgraph.engine.purging.barrier import Barrier
+from mindgraph.engine.purging.records import admitted
 from mindgraph.model.conversations import Conversation, Message
 from mindgraph.model.decisions import Action
 from mindgraph.model.projects import Placement

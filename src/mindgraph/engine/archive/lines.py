@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
+from mindgraph.engine.agents.memory_files import checked_path
 from mindgraph.engine.archive.fields import Filled, Line, Time, checked_time
-from mindgraph.engine.memory_files import checked_path
-from mindgraph.engine.purge_records import PurgeLine
+from mindgraph.engine.purging.records import PurgeLine
 from mindgraph.engine.records import Json
 from mindgraph.model.decisions import Action
 from mindgraph.model.entities import Mark

@@ -23,7 +23,7 @@ from mindgraph.engine.archive.lines import (
 )
 from mindgraph.engine.archive.memories import add_conclusions, close_windows, merge_statements
 from mindgraph.engine.change import Change
-from mindgraph.engine.purge_records import PurgeLine, admitted, apply_purges
+from mindgraph.engine.purging.records import PurgeLine, admitted, apply_purges
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.ids import content_id

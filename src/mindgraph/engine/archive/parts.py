@@ -1,6 +1,6 @@
 """Which records make up a project: to export it alone, or to keep it out of sync."""
 
-from mindgraph.engine.memory_files import SOURCE as MEMORY_TOOL
+from mindgraph.engine.agents.memory_files import SOURCE as MEMORY_TOOL
 from mindgraph.engine.visibility import lying_within
 from mindgraph.model.ids import conversation_id
 from mindgraph.store import Store

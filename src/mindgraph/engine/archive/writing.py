@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 
-from mindgraph.engine.purge_records import purge_records
+from mindgraph.engine.purging.records import purge_records
 from mindgraph.engine.records import Json, message_record, optional_time
 from mindgraph.model.times import format_time
 from mindgraph.store import Store

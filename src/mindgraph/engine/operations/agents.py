@@ -4,11 +4,11 @@ from collections import Counter
 from datetime import timedelta
 
 from mindgraph.client.hook_events import ANSWERED, CAPTURED
+from mindgraph.engine.agents.hook_context import context_for
+from mindgraph.engine.agents.hook_event import HookEvent
 from mindgraph.engine.arguments import Limit, Name, Time
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.hook_context import context_for
-from mindgraph.engine.hook_event import HookEvent
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json
 from mindgraph.model.times import format_time

@@ -1,12 +1,12 @@
-"""Backing the profile up. Restoring needs no owner, and is in `engine/restoring.py`."""
+"""Backing the profile up. Restoring needs no owner, and is in `engine/safekeeping/restoring.py`."""
 
 from pathlib import Path
 
-from mindgraph.engine.backups import back_up
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json
+from mindgraph.engine.safekeeping.backups import back_up
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.vault.manifest import Manifest
 

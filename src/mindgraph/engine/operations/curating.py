@@ -4,10 +4,10 @@ from mindgraph.engine.arguments import Id, StoredText, Time
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.lesson_records import LESSON_TYPES
+from mindgraph.engine.lessons.records import LESSON_TYPES
+from mindgraph.engine.lessons.retiring import retire_lesson
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, find_memory
-from mindgraph.engine.retiring import retire_lesson
 from mindgraph.engine.screening import find_visible, screened
 from mindgraph.engine.visibility import sight_of
 from mindgraph.model.decisions import Action

@@ -9,7 +9,7 @@ from mindgraph.engine.archive.writing import exact_records
 from mindgraph.engine.arguments import Name, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.lesson_records import directive_record, entry_record, handoff_record
+from mindgraph.engine.lessons.records import directive_record, entry_record, handoff_record
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, edge_record
 from mindgraph.model.chunks import chunks

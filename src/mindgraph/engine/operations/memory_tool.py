@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from mindgraph.engine.agents.memory_files import Folder, checked_path
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.memory_files import Folder, checked_path
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json
 from mindgraph.sources.text import valid_unicode

@@ -6,7 +6,7 @@ from mindgraph.attention.entities import entities_of
 from mindgraph.engine.arguments import Id
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.lesson_records import LESSON_TYPES, shown_lesson
+from mindgraph.engine.lessons.records import LESSON_TYPES, shown_lesson
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, message_record
 from mindgraph.engine.screening import find_visible, screened

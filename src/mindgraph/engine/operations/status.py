@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from mindgraph import __version__
-from mindgraph.engine.agent_health import agent_warnings
+from mindgraph.engine.agents.health import agent_warnings
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation

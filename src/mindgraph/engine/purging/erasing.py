@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from mindgraph.engine.agents.memory_files import SOURCE as MEMORY_TOOL
 from mindgraph.engine.change import Change
-from mindgraph.engine.memory_files import SOURCE as MEMORY_TOOL
 from mindgraph.engine.purging.extent import Extent, wordings_of
 from mindgraph.engine.purging.phrases import Wordings, dated_phrase, plain
 from mindgraph.model.chunks import chunks

@@ -2,9 +2,9 @@
 
 import time
 
-from mindgraph.engine.automatic_backups import drop_automatic_backups
 from mindgraph.engine.change import Change
 from mindgraph.engine.models import RETRY_SECONDS
+from mindgraph.engine.safekeeping.automatic_backups import drop_automatic_backups
 from mindgraph.engine.writer import Writer
 from mindgraph.model.errors import StoreError
 from mindgraph.model.places import Profile

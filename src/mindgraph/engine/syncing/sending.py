@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+from mindgraph.engine.agents.memory_files import SOURCE as MEMORY_TOOL
 from mindgraph.engine.archive.merging import PLACING_ACTIONS
 from mindgraph.engine.archive.writing import exact_records, key_of
-from mindgraph.engine.memory_files import SOURCE as MEMORY_TOOL
 from mindgraph.engine.records import Json
 from mindgraph.engine.syncing.visit import Visit
 from mindgraph.model.chunks import chunks

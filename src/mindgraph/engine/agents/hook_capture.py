@@ -9,12 +9,12 @@ from mindgraph.distill.projects import ensure_project
 from mindgraph.distill.reports import findings
 from mindgraph.distill.wording import differ_in_substance, overlap
 from mindgraph.distill.workspaces import identify
+from mindgraph.engine.agents.hook_event import HookEvent
+from mindgraph.engine.agents.working_state import keep_working_state
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
-from mindgraph.engine.hook_event import HookEvent
 from mindgraph.engine.intake import Arrival, take_in
 from mindgraph.engine.reading import Reading
-from mindgraph.engine.working_state import keep_working_state
 from mindgraph.engine.writer import Writer
 from mindgraph.model.conversations import Conversation, Message, ProjectHint, Role
 from mindgraph.model.ids import content_id, conversation_id

@@ -10,7 +10,7 @@ from typing import Any
 
 from mindgraph.client import Client
 from mindgraph.client.locking import FileLock
-from mindgraph.engine.profiles import exists, holders_of, vacated
+from mindgraph.engine.safekeeping.profiles import exists, holders_of, vacated
 from mindgraph.model.errors import (
     BackupError,
     MindGraphError,

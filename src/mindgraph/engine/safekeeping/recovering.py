@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mindgraph.client.locking import is_held
-from mindgraph.engine.profiles import exists, manifest_if_sound, vacated
+from mindgraph.engine.safekeeping.profiles import exists, manifest_if_sound, vacated
 from mindgraph.model.errors import LostKeyError, NotFoundError, RecoveryKeyError
 from mindgraph.model.places import Profile
 from mindgraph.store.inspection import inspect_database

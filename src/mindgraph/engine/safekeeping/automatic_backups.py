@@ -3,7 +3,7 @@
 import shutil
 from contextlib import suppress
 
-from mindgraph.engine.backups import seal_database
+from mindgraph.engine.safekeeping.backups import seal_database
 from mindgraph.model.errors import BackupError, StoreError
 from mindgraph.model.places import BACKUP_SUFFIX, Profile
 from mindgraph.model.private_files import make_private_folder

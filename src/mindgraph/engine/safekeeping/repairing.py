@@ -3,9 +3,9 @@
 from contextlib import closing
 
 from mindgraph.engine.change import Change
-from mindgraph.engine.opening import prepare_database
-from mindgraph.engine.profiles import vacated
 from mindgraph.engine.records import Json
+from mindgraph.engine.safekeeping.opening import prepare_database
+from mindgraph.engine.safekeeping.profiles import vacated
 from mindgraph.model.places import Profile
 from mindgraph.store import Store
 from mindgraph.store.damage import Damage

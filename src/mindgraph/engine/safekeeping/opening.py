@@ -1,7 +1,7 @@
 """What is made sure of before a profile's database is opened for writing."""
 
-from mindgraph.engine.automatic_backups import back_up_before
-from mindgraph.engine.backups import draft_of
+from mindgraph.engine.safekeeping.automatic_backups import back_up_before
+from mindgraph.engine.safekeeping.backups import draft_of
 from mindgraph.model.errors import LostKeyError
 from mindgraph.model.places import Profile
 from mindgraph.store.inspection import inspect_database

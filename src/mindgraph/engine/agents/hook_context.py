@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from mindgraph.attention.handoffs import AUTOMATIC_LIFETIME, is_visible
 from mindgraph.client.hook_events import DOCTOR, PROMPT_EVENT
 from mindgraph.distill.wording import words
+from mindgraph.engine.agents.hook_event import HookEvent
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
-from mindgraph.engine.hook_event import HookEvent
 from mindgraph.engine.operations import perform
 from mindgraph.engine.records import Json
 from mindgraph.engine.visibility import sight_of

@@ -14,13 +14,13 @@ from pathlib import Path
 
 from mindgraph.client.spool import Spool
 from mindgraph.client.starting import attempt_mark
-from mindgraph.engine.agent_log import AgentLog
+from mindgraph.engine.agents.hook_capture import capture
+from mindgraph.engine.agents.hook_event import HookEvent
+from mindgraph.engine.agents.log import AgentLog
+from mindgraph.engine.agents.working_state import keep_working_state
 from mindgraph.engine.background import Background
 from mindgraph.engine.change import Change
 from mindgraph.engine.events import Events
-from mindgraph.engine.hook_capture import capture
-from mindgraph.engine.hook_event import HookEvent
-from mindgraph.engine.working_state import keep_working_state
 from mindgraph.engine.writer import Writer
 from mindgraph.model.errors import InvalidInputError, StoppingError, StoreError
 from mindgraph.model.ids import conversation_id

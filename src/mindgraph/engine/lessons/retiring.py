@@ -2,7 +2,7 @@
 
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
-from mindgraph.engine.lesson_records import shown_lesson
+from mindgraph.engine.lessons.records import shown_lesson
 from mindgraph.engine.records import Json
 from mindgraph.engine.visibility import sight_of
 from mindgraph.engine.writer import Writer

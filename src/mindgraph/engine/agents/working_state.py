@@ -4,7 +4,7 @@ import re
 
 from mindgraph.distill.wording import words
 from mindgraph.engine.change import Change
-from mindgraph.engine.handing_off import keep_handoff
+from mindgraph.engine.lessons.handing_off import keep_handoff
 from mindgraph.model.conversations import Role
 from mindgraph.model.times import from_micros, now
 from mindgraph.store import Store

@@ -1,0 +1,1 @@
+"""Handoffs, the ledger and its directives."""

@@ -1,0 +1,1 @@
+"""Profiles, backups, recovery and repair. Most of it works where no owner can start."""
