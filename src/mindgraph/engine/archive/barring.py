@@ -171,7 +171,8 @@ def _unneeded(store: Store, projects: dict[str, datetime], lines: Sequence[Line]
         if line.id not in spent and line.id not in moved
     }
     spent |= store.projects.absent(old) - needed
-    return {id(line) for line in (*chats, *only(ProjectLine, lines)) if line.id in spent} | {
+    named: list[ConversationLine | ProjectLine] = [*chats, *only(ProjectLine, lines)]
+    return {id(line) for line in named if line.id in spent} | {
         id(line)
         for line in only(DecisionLine, lines)
         if line.action is Action.RENAME and line.target in spent

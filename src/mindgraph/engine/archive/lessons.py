@@ -31,7 +31,8 @@ def merge_lessons(
 
 def _handoff(line: HandoffLine, home: str | None) -> Handoff:
     fields = line.model_dump(exclude={"home", "is_exact"})
-    return Handoff(**fields | {"project": home, "operator_state": line.operator_state or None})
+    fields.update(project=home, operator_state=line.operator_state or None)
+    return Handoff(**fields)
 
 
 def _entry(line: EntryLine, home: str | None) -> Entry:

@@ -81,7 +81,7 @@ def _unpurged(store: Store, records: Sequence[Json]) -> list[Json]:
         if id(line) in kept
     ]
     # A cluster is named after what is in it, and goes when that has.
-    needed = {record.get(name) for record in left for name in ("home", "target", "other")}
+    needed = {record[name] for record in left for name in ("home", "target", "other") if name in record}
     spent = store.projects.absent([record["id"] for record in left if record["type"] == "project"]) - needed
     unmarked = {record["id"] for record in left if record["type"] == "topic"}
     unmarked -= {mark.topic for mark in store.table(TopicMarks).all()}  # which only a purge deletes

@@ -33,7 +33,8 @@ def send(visit: Visit, withheld: Selection) -> None:
 
 def _gather(visit: Visit, keys: Sequence[Unchecked], withheld: Selection) -> list[list[Json]]:
     """On the writer's thread, so that the records and what they refer to are of one moment."""
-    store, records = visit.store, {}
+    store = visit.store
+    records: dict[str, Json] = {}
     for record_type, same in groupby(keys, lambda each: each.type):
         ids = [each.key for each in same]
         if record_type == "verdict":
