@@ -9,6 +9,7 @@ from pathlib import Path
 DATA = Path(__file__).parent / "data"
 RELATION_MARKS = "SRCEPU"  # in the order of the model's outputs
 LABEL_MARKS = "fpdirtma"
+DENSE = ("dense", "sixth", "seventh")  # the sets in which a person's threads are about one project
 _MARK = re.compile(r"\[\[([fpdirtmaso])([123]?) (.+?)\]\](?!\])", re.DOTALL)
 
 
@@ -66,7 +67,7 @@ def people(sets: Sequence[str] = ("*",)) -> Iterator[Person]:
     for path in sorted(path for name in sets for path in DATA.glob(f"*/{name}-*.txt")):
         for block in re.split(r"^# ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             about, *lines = filter(None, block.split("\n"))
-            person = Person(about, is_dense=path.name.startswith("dense-"))
+            person = Person(about, is_dense=path.name.split("-")[0] in DENSE)
             yield (_with_threads if path.parent.name == "pairs" else _with_messages)(person, lines)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from corpus import people
+from corpus import DENSE, people
 from examples import epoch
 from export import export, export_english
 from fit import fit_epoch, optimiser_for
@@ -44,8 +44,11 @@ RECIPE = [
     Epoch(FIRST + LATER[:2], (1.1e-4, 9e-5), easy_share=0.15, rival_share=0.6),
     Epoch(FIRST + LATER[:3], (8e-5, 5e-5), easy_share=0.1, rival_share=0.6),
     Epoch(FIRST + LATER, (5e-5, 0), easy_share=0.15, rival_share=0.6),
-    Epoch((*FIRST, *LATER, "dense"), (8e-5, 5e-5), easy_share=0.12, rival_share=0.6),
-    Epoch((*FIRST, *LATER, "dense"), (5e-5, 0), easy_share=0.12, rival_share=0.6),
+    Epoch(FIRST + LATER + DENSE[:1], (8e-5, 5e-5), easy_share=0.12, rival_share=0.6),
+    Epoch(FIRST + LATER + DENSE[:1], (5e-5, 0), easy_share=0.12, rival_share=0.6),
+    Epoch(FIRST + LATER + DENSE[:2], (1e-4, 8e-5), easy_share=0.1, rival_share=0.4),
+    Epoch(FIRST + LATER + DENSE, (8e-5, 4e-5), easy_share=0.1, rival_share=0.4),
+    Epoch(FIRST + LATER + DENSE, (4e-5, 0), easy_share=0.15, rival_share=0.4),
 ]
 
 

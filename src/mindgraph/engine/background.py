@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mindgraph.engine.models import RETRY_SECONDS
+from mindgraph.engine.priority import lower_this_thread
 from mindgraph.model.errors import MindGraphError, StoppingError
 
 Stage = Callable[[], bool]  # does a little work, and says whether there was any
@@ -76,6 +77,7 @@ class Background:
         return list(dict.fromkeys(self._failures.copy().values()))
 
     def _run(self, name: str, stages: Sequence[Stage]) -> None:
+        lower_this_thread()
         while not self._stopping:
             wake, deadline = self._wakes, time.monotonic() + _GIVE_WAY_SECONDS
             if any(self._attempt(stage, deadline) for stage in stages):

@@ -22,6 +22,7 @@ class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._thread.submit(lambda: None)  # started from here, or it might inherit a background priority
         self._observers: list[Callable[[Change], None]] = []
         self._purges = 0
         self._stage = threading.local()

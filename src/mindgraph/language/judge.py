@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from mindgraph.language.backbone import MOST_PIECES, Backbone, in_parallel
 from mindgraph.language.hub import DownloadProgress
 from mindgraph.language.pieces import Piece, Vocabulary
+from mindgraph.language.rivals import naming_the_rival
 from mindgraph.model.memories import Relation
 
 # Chosen on people whom training did not see: docs/model-card.md.
-SURE_REPLACES = 0.88
+SURE_REPLACES = 0.85
 DOUBTFUL_REPLACES = 0.5
 SURE_SAME = 0.8
 
@@ -26,8 +27,10 @@ _STATEMENT_CHARACTERS = 600
 
 def pair_input(vocabulary: Vocabulary, earlier: str, later: str) -> list[list[Piece]]:
     """The later statement comes first, as the premise from which the earlier one may no longer follow."""
-    lines = (" ".join(text[:_STATEMENT_CHARACTERS].split()) for text in (later, earlier))
-    return [vocabulary.pieces(line)[:_STATEMENT_PIECES] for line in lines]
+    earlier, later = (" ".join(text[:_STATEMENT_CHARACTERS].split()) for text in (earlier, later))
+    return [
+        vocabulary.pieces(line)[:_STATEMENT_PIECES] for line in (naming_the_rival(earlier, later), earlier)
+    ]
 
 
 class Judge:

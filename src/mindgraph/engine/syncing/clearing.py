@@ -75,15 +75,15 @@ def _unpurged(store: Store, records: Sequence[Json]) -> list[Json]:
             if line := checked_line(record["type"], record):
                 pairs.append((record, line))
     kept = set(map(id, sift(store, [line for _, line in pairs], by_wording=False).kept))
-    left = [
+    left: list[Json] = [
         record | {"title": None} if isinstance(line, ConversationLine) and not line.title else record
         for record, line in pairs
         if id(line) in kept
     ]
     # A cluster is named after what is in it, and goes when that has.
     needed = {record[name] for record in left for name in ("home", "target", "other") if name in record}
-    spent = store.projects.absent([record["id"] for record in left if record["type"] == "project"]) - needed
+    spent = store.projects.absent({record["id"] for record in left if record["type"] == "project"} - needed)
     unmarked = {record["id"] for record in left if record["type"] == "topic"}
     unmarked -= {mark.topic for mark in store.table(TopicMarks).all()}  # which only a purge deletes
-    gone = {"project": spent, "topic": unmarked}
-    return [record for record in left if record.get("id") not in gone.get(record["type"], ())]
+    gone = {("project", key) for key in spent} | {("topic", key) for key in unmarked}
+    return [record for record in left if (record["type"], record.get("id")) not in gone]
