@@ -13,7 +13,7 @@ _LOGIT = 0.02
 _BESIDE_THE_POINT = 0.4  # what is left of such a memory's score
 
 _HEAD = 30
-_TOKENS = 1_800  # the budget that binds, so that a busy machine gives the same answer
+_TOKENS = 1_400  # the budget that binds, so that a busy machine gives the same answer
 _SECONDS = 2.0  # the one for a machine that is very slow
 _QUESTION_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 120
