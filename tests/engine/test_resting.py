@@ -27,8 +27,8 @@ def test_names_are_joined_again_after_a_start_only_if_they_have_changed(mind, mo
     with monkeypatch.context() as patch:  # as though the owner had stopped halfway
         patch.setattr(noticing.Noticing, "_join_names", lambda _: False)
         mind.import_records([said("b", "My sister Ana Silva is a vet.")])
-        mind.restart()
-    mind.restart()
+        mind.close()
+    mind.open()
     assert names() & {"Ana", "Ana Silva"} == {"Ana Silva"}
     assert len(joinings) == 1
 

@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
 
+from mindgraph.distill.verdicts import chance_of_replacing
+from mindgraph.language.embedder import Embedder
 from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME, Judge
 from mindgraph.model.memories import Relation
 
@@ -26,9 +29,17 @@ def judge():
     return Judge.load()
 
 
+@pytest.fixture(scope="module")
+def embedder():
+    return Embedder.load()
+
+
 @pytest.mark.parametrize("pair", CHANGES)
-def test_a_change_replaces(judge, pair):
-    assert judge.judge([pair])[0][Relation.REPLACES] >= SURE_REPLACES
+def test_a_change_replaces(judge, embedder, pair):
+    """The threshold is for the probability as the product weighs it."""
+    earlier, later = embedder.embed(pair).astype(float)
+    cosine = earlier @ later / np.linalg.norm(earlier) / np.linalg.norm(later)
+    assert chance_of_replacing(judge.judge([pair])[0][Relation.REPLACES], cosine, *pair) >= SURE_REPLACES
 
 
 @pytest.mark.parametrize("pair", LOOK_ALIKES)

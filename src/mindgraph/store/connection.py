@@ -19,14 +19,15 @@ class Connection:
         # Not thread-local: a thread that was ending would close its cursor, and with it the file, too late.
         self._cursors: dict[int, duckdb.DuckDBPyConnection] = {}
         self._users: set[int] = set()  # threads
-        self._is_closed = self._is_invalid = self._is_held = False
+        self._holder: int | None = None  # the thread that has the file to itself
+        self._is_closed = self._is_invalid = False
         self._turns = threading.Condition()
 
     def close(self) -> None:
         """Waits for the queries under way. Later ones raise StoppingError."""
         with self._turns:
             self._is_closed = True
-            self._turns.wait_for(lambda: not (self._users or self._is_held))
+            self._turns.wait_for(lambda: not (self._users or self._holder))
             self._shut()
 
     @contextmanager
@@ -36,7 +37,9 @@ class Connection:
         with self._turns:
             is_outermost = thread not in self._users
             if is_outermost:
-                self._turns.wait_for(lambda: not (self._is_held or (self._is_invalid and self._users)))
+                self._turns.wait_for(
+                    lambda: self._holder in (None, thread) and not (self._is_invalid and self._users)
+                )
             if self._is_closed:
                 raise StoppingError
             if is_outermost and self._is_invalid:
@@ -59,21 +62,27 @@ class Connection:
                     self._turns.notify_all()
 
     @contextmanager
-    def released(self) -> Iterator[None]:
-        """The file is closed meanwhile, and queries wait. The next one opens it again."""
+    def alone(self) -> Iterator[None]:
+        """Waits for the other threads' queries to end, and holds their next ones back."""
         with self._turns:
-            self._turns.wait_for(lambda: not self._is_held)
+            self._turns.wait_for(lambda: self._holder is None)
             if self._is_closed:
                 raise StoppingError
-            self._is_held = True
+            self._holder = threading.get_ident()
             self._turns.wait_for(lambda: not self._users)
         try:
-            self._shut()
             yield
         finally:
             with self._turns:
-                self._is_held = False
+                self._holder = None
                 self._turns.notify_all()
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """The file is closed meanwhile, and queries wait. The next one opens it again."""
+        with self.alone():
+            self._shut()
+            yield
 
     def _shut(self) -> None:
         root, self._root, self._cursors, self._is_invalid = self._root, None, {}, False

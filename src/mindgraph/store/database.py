@@ -159,7 +159,8 @@ class Database:
         Whenever it is cut short, the file is the old one or the new one, and whole.
         """
         # A log that outlived the old file would be replayed into the new one.
-        self.run("CHECKPOINT")
+        with self._connection.alone():  # DuckDB refuses while a reader may need the rows as they were
+            self.run("CHECKPOINT")
         self.copy_to(self._draft)
         with self._reporting(OSError), self._connection.released():
             if any(log.exists() and log.stat().st_size for log in _logs(self.path)):
