@@ -45,7 +45,13 @@ def find_button(widget, name):
 
 
 def press(widget, name):
-    QTest.mouseClick(until(lambda: find_button(widget, name)), LEFT)
+    """QTest would click straight through a question that is still waiting for the owner's answer."""
+
+    def uncovered():
+        button = find_button(widget, name)
+        return button if button and QApplication.activeModalWidget() in (None, button.window()) else None
+
+    QTest.mouseClick(until(uncovered), LEFT)
 
 
 def choose(menu, *path):
