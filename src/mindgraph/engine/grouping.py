@@ -101,7 +101,7 @@ class Grouping:
         def keep(change: Change) -> None:
             projects = change.store.projects.all()
             # Taking a chat out of a walled or private project would show it to agents.
-            guarded = {mark.id for mark in change.store.table(Walls).marks() if mark.type == "project"}
+            guarded = {r.id for r in change.store.table(Walls).restrictions() if r.type == "project"}
             guarded |= change.store.table(KeptProjects).present()  # or send it to other machines
             homes: dict[str, tuple[str | None, Placement | None]] = {}
             for key, now in change.store.conversations.get(stamps).items():

@@ -9,52 +9,55 @@ from mindgraph.engine.caller import Caller
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.sight import Sight
 from mindgraph.store import Store
-from mindgraph.store.walls import Mark, Walls
+from mindgraph.store.walls import Restriction, Walls
 
 
 def sight_of(store: Store, caller: Caller) -> Sight:
     """The person sees everything. An agent with no folder is outside every wall."""
     walls = store.table(Walls)
-    marks = walls.marks() if caller.is_agent else []
-    if not marks:
+    restrictions = walls.restrictions() if caller.is_agent else []
+    if not restrictions:
         return Sight()
     folders = walls.folders()
     inside = _projects_around(store, caller.folder, folders) if caller.folder else []
-    hidden = [mark for mark in marks if mark.is_private or mark.project not in inside]
+    hidden = [each for each in restrictions if each.is_private or each.project not in inside]
 
     projects, conversations, memories = _covered(hidden, folders)
     return Sight(frozenset(projects), frozenset(walls.betraying(projects, conversations, memories)))
 
 
-def inherited_marks(store: Store) -> list[Mark]:
+def inherited_restrictions(store: Store) -> list[Restriction]:
     """For the memories that are restricted because they replace or restate one that is."""
     walls = store.table(Walls)
-    marks = walls.marks()
-    if not marks:
+    restrictions = walls.restrictions()
+    if not restrictions:
         return []
     folders = walls.folders()
-    private = walls.heirs(*_covered([mark for mark in marks if mark.is_private], folders))
-    heirs = walls.placed(private | walls.heirs(*_covered(marks, folders)))
-    return [Mark("memory", key, project, key in private) for key, project in sorted(heirs.items())]
+    private = walls.heirs(*_covered([each for each in restrictions if each.is_private], folders))
+    heirs = walls.placed(private | walls.heirs(*_covered(restrictions, folders)))
+    return [Restriction("memory", key, project, key in private) for key, project in sorted(heirs.items())]
 
 
 def bequests(store: Store, caller: Caller, going: Collection[str]) -> list[Decision]:
     """Ask before erasing these statements: the settings that keep their heirs restricted afterwards."""
-    marks = inherited_marks(store)
-    heirs = store.table(Walls).heirs((), (), set(store.memories.holding(going).values())) if marks else ()
+    restrictions = inherited_restrictions(store)
+    heirs = (
+        store.table(Walls).heirs((), (), set(store.memories.holding(going).values())) if restrictions else ()
+    )
     return [
-        caller.decision(Action.HIDE if mark.is_private else Action.WALL, mark.id)
-        for mark in marks
-        if mark.id in heirs
+        caller.decision(Action.HIDE if each.is_private else Action.WALL, each.id)
+        for each in restrictions
+        if each.id in heirs
     ]
 
 
 def _covered(
-    marks: Sequence[Mark], folders: Sequence[tuple[str, str]]
+    restrictions: Sequence[Restriction], folders: Sequence[tuple[str, str]]
 ) -> tuple[set[str], set[str], set[str]]:
-    """The projects, conversations and memories that these marks hide."""
+    """The projects, conversations and memories that these restrictions hide."""
     projects, conversations, memories = (
-        {mark.id for mark in marks if mark.type == kind} for kind in ("project", "conversation", "memory")
+        {each.id for each in restrictions if each.type == kind}
+        for kind in ("project", "conversation", "memory")
     )
     return projects | lying_within(projects, folders), conversations, memories
 
@@ -62,12 +65,12 @@ def _covered(
 def confining_project(store: Store, caller: Caller) -> str | None:
     """The walled or private project that an agent works in. All that it writes has to stay there."""
     walls = store.table(Walls)
-    marks = walls.marks() if caller.is_agent and caller.folder else []
-    marked = {mark.id for mark in marks if mark.type == "project"}
-    if not (marked and caller.folder):
+    restrictions = walls.restrictions() if caller.is_agent and caller.folder else []
+    restricted = {each.id for each in restrictions if each.type == "project"}
+    if not (restricted and caller.folder):
         return None
     folders = walls.folders()
-    confined = marked | lying_within(marked, folders)
+    confined = restricted | lying_within(restricted, folders)
     return next((p for p in _projects_around(store, caller.folder, folders) if p in confined), None)
 
 

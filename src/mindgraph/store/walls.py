@@ -8,7 +8,7 @@ from mindgraph.store.table import Table
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class Restriction:
     type: str  # project, conversation or memory
     id: str  # as it is now, after any merge
     project: str | None
@@ -71,8 +71,8 @@ _BETRAYING = f"""
 class Walls(Table):
     name = "decisions"
 
-    def marks(self) -> list[Mark]:
-        """Where things with different marks have merged, each of the marks is given."""
+    def restrictions(self) -> list[Restriction]:
+        """Where things with different restrictions have merged, each of those is given."""
         latest = dict(
             self._db.kept_rows(
                 """SELECT target, arg_max(action, (decided_at, id)) AS level FROM decisions
@@ -89,7 +89,9 @@ class Walls(Table):
                           WHERE statement {_among(1)}""",
             latest,
         )
-        return [Mark(kind, key, project, latest[target] == "hide") for target, kind, key, project in rows]
+        return [
+            Restriction(kind, key, project, latest[target] == "hide") for target, kind, key, project in rows
+        ]
 
     def merged_into(self, project: str) -> list[str]:
         """With itself."""

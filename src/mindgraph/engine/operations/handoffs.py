@@ -8,10 +8,10 @@ from mindgraph.attention.handoffs import is_visible
 from mindgraph.engine.arguments import Id, Limit, Name, StoredText, Time, Until, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.homes import home_project
 from mindgraph.engine.lessons.handing_off import keep_handoff
 from mindgraph.engine.lessons.records import fate_record, visible_fates
 from mindgraph.engine.operations import operation
-from mindgraph.engine.operations.remembering import home_project
 from mindgraph.engine.records import Json, Records
 from mindgraph.engine.screening import find_visible
 from mindgraph.engine.visibility import confining_project, sight_of

@@ -5,10 +5,10 @@ from mindgraph.engine.arguments import Id, Limit, Name, StoredText, Time, Until,
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.homes import home_project
 from mindgraph.engine.lessons.records import directive_record, entry_record, find_directive
 from mindgraph.engine.lessons.retiring import retire_lesson
 from mindgraph.engine.operations import operation
-from mindgraph.engine.operations.remembering import home_project
 from mindgraph.engine.records import Json, Records, find_record
 from mindgraph.engine.visibility import sight_of
 from mindgraph.model.decisions import Action

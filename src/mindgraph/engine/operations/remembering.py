@@ -4,19 +4,17 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from mindgraph.distill.projects import ensure_project, find_workspace
 from mindgraph.distill.statements import on_purpose
-from mindgraph.distill.workspaces import identify
 from mindgraph.engine.arguments import Id, Name, StoredText, Time
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.change import Change
 from mindgraph.engine.engine import Engine
+from mindgraph.engine.homes import home_project
 from mindgraph.engine.operations import operation
 from mindgraph.engine.purging.barrier import said_anew
 from mindgraph.engine.records import Json, Records
 from mindgraph.engine.screening import find_visible_memory, screened, withheld
 from mindgraph.engine.visibility import confining_project, sight_of
-from mindgraph.model.conversations import ProjectHint
 from mindgraph.model.decisions import Action
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.memories import Edge, EdgeKind, Kind, Memory, Origin, Statement
@@ -81,18 +79,6 @@ def _as_given(records: Records, said: Statement, project: str) -> Json:
     at = said.said_at
     alone = Memory(said.id, said.text, said.kind, said.signal, said.origin, None, at, at, 1, ())
     return records.memories([alone])[0] | {"project": project or None, "replaced": [], "disputed_with": []}
-
-
-def home_project(engine: Engine, caller: Caller, name: str) -> str | None:
-    """Where something new belongs: the project named, made if need be, or that of the caller's folder."""
-    if confined := confining_project(engine.store, caller):
-        return confined
-    workspace = identify(caller.folder) if caller.folder and not name else None
-    if workspace and not workspace.is_repository:
-        return find_workspace(engine.store, workspace)  # any folder may be a desktop client's by chance
-    if not (name or workspace):
-        return None
-    return engine.writer.write(lambda change: ensure_project(change.store, ProjectHint(name=name), workspace))
 
 
 def _keep(

@@ -12,7 +12,7 @@ from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
 from mindgraph.engine.records import Json, Records, find_record
 from mindgraph.engine.screening import withheld
-from mindgraph.engine.visibility import inherited_marks, sight_of
+from mindgraph.engine.visibility import inherited_restrictions, sight_of
 from mindgraph.model.conversations import ProjectHint
 from mindgraph.model.decisions import Action
 from mindgraph.model.errors import InvalidInputError, NotFoundError
@@ -81,9 +81,9 @@ def _find(engine: Engine, target: str, *, may_create: bool) -> tuple[str, str]:
 
 def _levels(store: Store) -> dict[tuple[str, str], str]:
     strictest_last = sorted(
-        store.table(Walls).marks() + inherited_marks(store), key=lambda mark: mark.is_private
+        store.table(Walls).restrictions() + inherited_restrictions(store), key=lambda each: each.is_private
     )
-    return {(mark.type, mark.id): "private" if mark.is_private else "walled" for mark in strictest_last}
+    return {(each.type, each.id): "private" if each.is_private else "walled" for each in strictest_last}
 
 
 def _describe(store: Store, kind: str, key: str, level: str) -> Json:
@@ -98,7 +98,7 @@ def _describe(store: Store, kind: str, key: str, level: str) -> Json:
 
 def _note(store: Store, record: Json) -> str | None:
     """What the person might not expect."""
-    if any(mark.id == record["id"] for mark in inherited_marks(store)):
+    if any(each.id == record["id"] for each in inherited_restrictions(store)):
         return "It takes this from a memory that it replaces or restates, until you give it a setting."
     if record["visibility"] == "shared":
         sight = sight_of(store, Caller(is_agent=True))
