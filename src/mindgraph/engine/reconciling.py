@@ -11,6 +11,7 @@ from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
 from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
+from mindgraph.language.similarity import cosine
 from mindgraph.model.chunks import chunks
 from mindgraph.model.neighbours import Point
 from mindgraph.store import Store
@@ -102,5 +103,4 @@ class Reconciling:
 def _cosine(a: NDArray[np.int8] | None, b: NDArray[np.int8] | None) -> float:
     if a is None or b is None:  # it is being embedded again
         return USUAL_COSINE
-    first, second = a[0].astype(np.float64), b[0].astype(np.float64)
-    return float(first @ second / max(np.linalg.norm(first) * np.linalg.norm(second), 1))
+    return cosine(a[0], b[0])
