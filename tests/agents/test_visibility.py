@@ -79,7 +79,7 @@ def test_a_private_memory_leaks_through_nothing_that_touches_it(mind):
             memory("aaaa-secret", SECRET, sources=["talk:0"]),
             memory("aaaa-teal", "I like teal.", sources=["talk:0"]),
             memory("older", "Acme will buy nobody.", valid_from="2026-01-01", superseded_by="aaaa-secret"),
-            memory("doubt", "Acme has no money for March.", valid_from="2026-04-01"),
+            memory("doubt", "Acme has no money for March.", valid_from="2026-02-01"),
             {"type": "edge", "from": "aaaa-teal", "to": "aaaa-secret", "kind": "related"},
             {"type": "edge", "from": "doubt", "to": "aaaa-secret", "kind": "contradicts"},
         ]
@@ -162,6 +162,24 @@ def test_a_wall_or_a_private_chat_passes_to_what_replaces_or_restates_its_memori
     assert mind.call("show", agent(), id="outside")
     mind.call("remove", conversation="talk")
     assert "nothing has" in refusal(mind, "show", acme, id="new-loan")
+
+
+def test_what_may_replace_a_private_memory_is_private_unless_both_are_kept(mind):
+    doubts = {"off": "The Zorblat deal is off.", "late": "Zorblat is late.", "tea": "I take tea in March."}
+    mind.import_records(
+        [memory("secret", SECRET)]
+        + [memory(key, text, valid_from="2026-04-01") for key, text in doubts.items()]
+        + [verdict("secret", key, "contradicts") for key in doubts]
+    )
+    mind.call("visibility", target="secret", level="private")
+    assert levels(mind) == dict.fromkeys(["secret", *doubts], "private")
+    assert "Zorblat" not in everything(mind)
+
+    mind.call("resolve", old="secret", new="tea", keep="both")
+    mind.call("resolve", old="secret", new="off", keep="old")
+    later = mind.call("remember", text="Zorblat signs in May.", at="2026-05-01", replaces="late")["id"]
+    assert levels(mind) == dict.fromkeys(["secret", "off", "late", later], "private")
+    assert mind.call("show", agent(), id="tea")
 
 
 def test_a_handoff_has_no_setting_of_its_own(mind):

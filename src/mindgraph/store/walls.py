@@ -32,15 +32,27 @@ _SECRETS = f"""
 _DECIDED = "SELECT memory FROM members JOIN decisions ON target = statement WHERE NOT undone AND action"
 
 # A successor that was known before the memory that it replaced gives nothing of that away.
+# A dispute lapses when either memory is replaced, so a doubt also goes by the verdict that raised it.
+# It is cleared by keeping both, and not by keeping the old one, which outdates the new in the same step.
 _HEIRS = f"""
     WITH RECURSIVE {_SECRETS},
     enclosed AS (SELECT id FROM memories WHERE project {_among(1)}),
+    cleared AS (
+        SELECT least(a.memory, b.memory), greatest(a.memory, b.memory) FROM decisions d
+        JOIN members a ON a.statement = d.target JOIN members b ON b.statement = d.other
+        WHERE action = 'keep-both' AND NOT undone
+          AND step NOT IN (SELECT step FROM decisions WHERE action = 'outdate')),
+    ties AS (
+        SELECT id AS earlier, superseded_by AS later, 'folded' AS tie FROM memories WHERE later IS NOT NULL
+        UNION ALL SELECT earlier, later, 'folded' FROM disputes
+        UNION ALL SELECT memory, later, relation FROM pairs JOIN members ON statement = earlier
+                  WHERE relation IN ('same', 'replaces', 'contradicts')),
     follows AS MATERIALIZED (
         FROM (SELECT old.id AS old, heir.id AS heir
-              FROM memories old JOIN memories heir ON heir.id = old.superseded_by
-              WHERE heir.valid_from >= old.valid_from
-              UNION SELECT memory, later FROM pairs JOIN members ON statement = earlier
-              WHERE relation = 'same' AND later IN (SELECT id FROM memories))
+              FROM ties JOIN memories old ON old.id = earlier JOIN memories heir ON heir.id = later
+              WHERE tie = 'same' OR heir.valid_from >= old.valid_from AND (
+                  tie = 'folded' OR old.project IS NOT DISTINCT FROM heir.project
+                  AND (least(earlier, later), greatest(earlier, later)) NOT IN (FROM cleared)))
         WHERE heir NOT IN ({_DECIDED} IN ('share', 'wall', 'hide'))),
     heirs(id) AS (
         SELECT heir FROM follows
@@ -120,7 +132,7 @@ class Walls(Table):
     def heirs(
         self, projects: Collection[str], conversations: Collection[str], memories: Collection[str]
     ) -> set[str]:
-        """The memories elsewhere that replace or restate what these hold, directly or through others.
+        """The memories elsewhere that replace, may replace or restate what these hold, or their heirs.
 
         One with a setting of its own inherits nothing, and one that was moved leaves its project's wall.
         """

@@ -99,7 +99,9 @@ def _describe(store: Store, kind: str, key: str, level: str) -> Json:
 def _note(store: Store, record: Json) -> str | None:
     """What the person might not expect."""
     if any(each.id == record["id"] for each in inherited_restrictions(store)):
-        return "It takes this from a memory that it replaces or restates, until you give it a setting."
+        return (
+            "It takes this from a memory that it disputes, replaces or restates, until you give it a setting."
+        )
     if record["visibility"] == "shared":
         sight = sight_of(store, Caller(is_agent=True))
         if record["id"] in sight.hidden_projects or withheld(store, sight, [record["id"]]):
