@@ -1,13 +1,14 @@
 import json
+import re
 import threading
 
 import pytest
 
 from claude_code import Session
 from extension.payloads import chat_on
+from mindgraph.cli import purging as cli_purging
 from mindgraph.engine.browser.capturing import SeenChat, capture_chat
 from mindgraph.engine.caller import Caller
-from mindgraph.engine.purging.records import purge_records
 from mindgraph.model.errors import InvalidInputError, NotFoundError, StoreError
 from mindgraph.search.tables import load_lancedb
 from mindgraph.store import Store
@@ -33,6 +34,10 @@ def about(mind, word):
 
 def everything(mind):
     return json.dumps([record for record in mind.call("export") if record["type"] != "purge"])
+
+
+def held_ids(report):
+    return re.findall(r"forget (\w+) --purge", str(report["skipped"]))
 
 
 def health_chat(key="health"):
@@ -115,7 +120,7 @@ def test_a_conversation_goes_but_not_what_was_also_said_elsewhere(disk, mind):
     for _ in range(2):
         mind.call("purge", retried, id="one")
     assert mind.current() == ["I live in Bergen", "I use Vim"] and not disk.holding("Tromso")
-    assert len(purge_records(mind.engine.store)) == 1
+    assert len(mind.export("purge")) == 1
 
     mind.import_records(chat("one", "2025-02-01", "I use Vim.", "Noted.", "Tromso is dark in winter."))
     assert "Tromso" not in everything(mind)
@@ -245,7 +250,7 @@ def test_the_record_has_no_words_and_does_the_same_under_another_secret_in_eithe
     here.import_records(shared)
     here.call("purge", id="illness")
     here.call("purge", project="Zephyr")
-    records = purge_records(here.engine.store)
+    records = here.export("purge")
     assert not any(word in json.dumps(records).lower() for word in ("sarcoidosis", "zephyr", "illness"))
 
     header = {"type": "header", "format": "mindgraph", "version": 1}
@@ -254,10 +259,37 @@ def test_the_record_has_no_words_and_does_the_same_under_another_secret_in_eithe
         (after, [shared + theirs, [header, *records]]),
     ):
         for file in files:
-            mind.import_records(file)
+            for key in held_ids(mind.import_records(file)):
+                mind.call("purge", id=key)
         assert mind.current() == ["I live in Dunedin"]
         assert [m["id"] for m in mind.export("message")] == [m["id"] for m in here.export("message")]
-        assert mind.call("projects")["projects"] == [] and purge_records(mind.engine.store) == records
+        assert mind.call("projects")["projects"] == [] and mind.export("purge") == records
+
+
+@without_models
+def test_a_files_purges_erase_nothing_until_they_are_agreed_to(open_mind):
+    mine, theirs = open_mind(), open_mind("theirs")
+    mine.import_records([memory("mine", "The launch is in June", project="Website")])
+    old = [memory("illness", ILLNESS), memory("theirs", "The logo is teal", project="Website")]
+    theirs.import_records([*old, memory("tea", "I take tea black")])
+    theirs.call("purge", project="Website")
+    theirs.call("purge", id="illness")
+    mine.profile.backups.mkdir(exist_ok=True)
+    (backup := mine.profile.backups / "before.mgbackup").touch()
+
+    (key,) = held_ids(mine.import_records(theirs.call("export")))
+    mine.import_records(old[:1])  # the purge that reached nothing here was taken, and bars this
+    mine.restart()
+    mine.settle()
+    assert mine.current() == ["I take tea black", "The launch is in June"] and backup.exists()
+    assert held_ids(mine.import_records(theirs.call("export"))) == [key]
+    preview = mine.call("purge", id=key, preview=True)
+    assert [record["id"] for record in preview["erased"]] == ["mine"]
+    assert "here erase 1 memory, 1 automatic backup" in next(cli_purging._preview(preview))
+
+    assert [mine.call("purge", id=key)["memories"] for _ in range(2)] == [1, 0]
+    assert mine.import_records(theirs.call("export"))["skipped"] == []
+    assert mine.call("export") == theirs.call("export")
 
 
 @without_models

@@ -39,7 +39,9 @@ def test_a_backup_of_all_that_was_written_precedes_a_migration(outdated, open_mi
     assert inspect_database(earlier.database).pending == migrations.known_migrations()[1:]
     settings = open_mind("earlier").engine.store.settings
     assert (settings.get("greeting", None), settings.get("parting", None)) == ("héllo", "adieu")
-    assert [drop_automatic_backups(outdated) for _ in range(2)] == [1, 0]
+    for _ in range(2):
+        drop_automatic_backups(outdated)
+        assert not outdated.backups.exists()
 
 
 def test_a_new_profile_needs_none(mind):

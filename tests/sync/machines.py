@@ -14,7 +14,6 @@ def key_of(mind):
 
 
 def connect(first, *others, **storage):
-    """The rounds are the test's own: the one that an engine starts with found sync off."""
     first.call("sync_init", name=first.profile.name, **storage)
     for other in others:
         other.call("sync_join", recovery_key=key_of(first), name=other.profile.name, **storage)

@@ -3,6 +3,7 @@
 import random
 import shutil
 from contextlib import suppress
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -33,6 +34,7 @@ class Person:
         # What a random choice asks for may make no sense, such as an undo with nothing to undo.
         with suppress(InvalidInputError, NotFoundError):
             self.random.choice([*acts, self.judge, self.take_back])(mind)
+        mind.settle()  # the next choice is among what this one led to
 
     def pick(self, items):
         if not items:
@@ -109,7 +111,7 @@ def carry(source, target, chosen):
     """As Syncthing would: some of the files that are newer on one machine reach another."""
     for path in sorted(source.rglob("*.*")) + sorted(source.rglob("head")):
         copy = target / path.relative_to(source)
-        if (not copy.exists() or copy.stat().st_mtime_ns < path.stat().st_mtime_ns) and chosen():
+        if (not copy.exists() or copy.stat().st_mtime_ns < path.stat().st_mtime_ns) and chosen(path):
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, copy)
 
@@ -122,7 +124,7 @@ class Connected:
 
     def call(self, operation):
         for other in self.folders.values():
-            carry(other, self.folders[self.mind], lambda: True)
+            carry(other, self.folders[self.mind], lambda _: True)
         return self.mind.call(operation)
 
 
@@ -138,12 +140,18 @@ def test_three_profiles_converge_under_random_edits_and_orders(open_mind, tmp_pa
         shutil.copytree(folders[minds[0]], folders[mind])
         mind.call("sync_join", url=folders[mind], recovery_key=key_of(minds[0]))
 
-    for _ in range(turns):
+    names = {mind.call("sync_status")["machines"][0]["id"]: mind.profile.name for mind in minds}
+
+    def arrives(turn, path):
+        """By its machine's name, since the ids are new in each run."""
+        return random.Random(f"{seed}/{turn}/{names.get(path.parent.name)}/{path.name}").random() < 0.7
+
+    for turn in range(turns):
         mind = person.pick(minds)
         for _ in range(person.random.randint(1, 4)):
             person.act(mind)
         for other in minds:
-            carry(folders[other], folders[mind], lambda: person.random.random() < 0.7)
+            carry(folders[other], folders[mind], partial(arrives, turn))
         mind.call("sync")
 
     replies = sync_until_quiet(*(Connected(mind, folders) for mind in person.random.sample(minds, 3)))

@@ -3,9 +3,12 @@ from datetime import timedelta
 
 import pytest
 
+from extension.payloads import chat_on
+from mindgraph.engine.browser.capturing import SeenChat, capture_chat
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.syncing import rounds, service
 from mindgraph.model.errors import InvalidInputError, RecoveryKeyError, SyncError
+from mindgraph.model.purges import Marked, mark
 from mindgraph.model.times import now, to_micros
 from mindgraph.sync.storage import Storage
 from product import chat, eventually
@@ -193,6 +196,82 @@ def test_a_purge_reaches_the_others_and_leaves_the_storage(pair, folder, open_mi
     assert len(phone.current()) == 2
 
 
+def test_what_is_moved_into_a_project_that_is_purged_elsewhere_goes_everywhere(pair, folder):
+    laptop, desktop = pair
+    laptop.import_records(chat("c", "2026-01-05", "We deploy on Fridays.", title="Deploys"))
+    note(laptop, "The launch is in June", project="Zephyr")
+    note(laptop, "My bicycle is green")
+    budget = note(laptop, "The budget is secret")
+    sync_until_quiet(laptop, desktop)
+    for key in (budget, "c"):
+        desktop.call("move", id=key, project="Zephyr")
+    laptop.call("purge", project="Zephyr")
+    sync_until_quiet(laptop, desktop)
+    assert (laptop.current(), laptop.export("conversation")) == (["My bicycle is green"], [])
+    assert_alike(laptop, desktop)
+    assert not any(word in stored_text(folder, laptop) for word in ("budget", "eploy", "Zephyr"))
+
+
+def test_a_purge_that_arrives_leaves_hidden_what_only_this_machine_knew_to_hide(pair):
+    laptop, desktop = pair
+    secret = note(laptop, "The merger is in May")
+    laptop.call("visibility", target=secret, level="private")
+    laptop.call("sync")
+    desktop.call("sync")
+    heir = note(desktop, "The merger is in June", "2026-02-01")
+    verdict = {"type": "verdict", "earlier": secret, "later": heir, "relation": "replaces", "confidence": 1}
+    desktop.import_records([{"type": "header", "format": "mindgraph"}, verdict])
+    laptop.call("purge", id=secret)
+    sync_until_quiet(laptop, desktop)
+    for mind in pair:
+        assert [(r["id"], r["visibility"]) for r in mind.call("restrictions")["restricted"]] == [
+            (heir, "private")
+        ]
+
+
+def test_a_files_purge_does_not_reach_another_machine_unasked(pair):
+    laptop, desktop = pair
+    purge = {
+        "type": "purge",
+        "id": "p",
+        "at": "2026-02-01",
+        "marks": [mark(Marked.STATEMENT, note(desktop, "Tea"))],
+    }
+    report = laptop.import_records([{"type": "header", "format": "mindgraph"}, purge])
+    assert "wait for your consent" in report["skipped"][0]["reason"]
+    laptop.call("sync")
+    desktop.call("sync")
+    assert desktop.current() == ["Tea"]
+
+
+def test_a_reply_that_grew_is_sent_again(pair):
+    laptop, desktop = pair
+    key, record = chat_on("chatgpt", "Kiln", ["Which kiln?", "An electric"])
+    for reply in ("An electric", "An electric one."):
+        list(record["mapping"].values())[-1]["message"]["content"]["parts"] = [reply]
+        seen = SeenChat(site="chatgpt", chat=key, seen_at=now(), record=record)
+        capture_chat(laptop.engine.store, laptop.engine.writer, seen)
+        laptop.call("sync")
+    desktop.call("sync")
+    records = desktop.call("export")
+    assert records[-1]["text"] == "An electric one."
+
+    records[-1]["text"] += " It needs no flue."
+    desktop.import_records(records)
+    desktop.call("sync")
+    laptop.call("sync")
+    assert laptop.export("message")[-1]["text"].endswith("flue.")
+
+
+def test_what_is_said_in_a_kept_project_during_a_sync_is_not_sent(mind, folder, monkeypatch):
+    connect(mind, url=folder)
+    note(mind, "The merger closes in June", project="Acme")
+    mind.call("sync_keep", project="Acme")
+    monkeypatch.setattr(rounds, "clear", lambda *_: note(mind, "The price is agreed", project="Acme"))
+    mind.call("sync")
+    assert len(mind.current()) == 2 and "price" not in stored_text(folder, mind)
+
+
 def test_a_project_is_kept_on_one_machine(pair, folder):
     laptop, desktop = pair
     laptop.import_records(chat("c", "2026-01-05", "The merger closes in June.", title="Deal", project="Acme"))
@@ -215,13 +294,16 @@ def test_a_project_is_kept_on_one_machine(pair, folder):
     assert_alike(laptop, desktop)
 
 
-def test_a_copied_machine_takes_a_new_identity_and_the_owner_syncs_unasked(open_mind, folder, monkeypatch):
+def test_a_copied_machine_takes_a_new_identity_and_the_owner_syncs_unasked(
+    open_mind, folder, monkeypatch, sync_unasked
+):
     laptop = open_mind("laptop")
     connect(laptop, url=folder)
     laptop.call("sync")
     laptop.close()
     shutil.copytree(laptop.profile.folder, laptop.profile.folder.with_name("copy"))
     monkeypatch.setattr(service, "_AFTER_A_CHANGE", 0.2)
+    sync_unasked()
     laptop.open()
     copy = open_mind("copy")
     note(laptop, "My bicycle is green")

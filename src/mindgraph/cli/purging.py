@@ -37,7 +37,10 @@ def _amounts(reply: Json) -> str:
 
 
 def _preview(reply: Json) -> Iterator[str]:
-    yield f"Purging this {reply['type']} erases {_amounts(reply) or 'only its name'}:"
+    if reply["type"] == "purge":
+        yield f"That file's purges go on to synced machines, and here erase {_amounts(reply) or 'nothing'}:"
+    else:
+        yield f"Purging this {reply['type']} erases {_amounts(reply) or 'only its name'}:"
     yield from _listed(reply["erased"], reply["memories"] + reply["messages"])
     for name, heading in {
         "kept": "These stay, since they are other memories or were also said elsewhere:",

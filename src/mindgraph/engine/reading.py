@@ -21,6 +21,10 @@ from mindgraph.store import Store
 _ROWS_AT_ONCE = 2_000
 _CHARACTERS_AT_ONCE = 1_500_000
 _MOST_PROBLEMS = 200
+_HELD = (
+    "its purges wait for your consent, and nothing was erased: if they are your own, "
+    "`mindgraph forget {} --purge` shows what would go, and asks"
+)
 
 
 class Reading:
@@ -59,6 +63,8 @@ class Reading:
                     on_progress(finding)
             if self._rows + self._archive.waiting >= _ROWS_AT_ONCE or self._characters >= _CHARACTERS_AT_ONCE:
                 self._flush()
+        if self._archive.has_purges_waiting:  # so that the problems are complete for these files
+            self._flush()
 
     def finish(self) -> None:
         """Store what is still waiting, also after a cancel."""
@@ -119,3 +125,6 @@ class Reading:
 
         if arrivals or bookmarks or self._archive.waiting:
             self._writer.write(store)
+        for file, key in self._archive.held_under.items():
+            if (problem := Problem(file, _HELD.format(key), fatal=False)) not in self.problems:
+                self.problems.append(problem)

@@ -57,14 +57,13 @@ class Purges(Table):
         )
         return {keys[found]: from_micros(at) for found, at in rows}
 
-    def stored(self, kind: Marked, purge: str) -> set[str]:
-        """The ids in this store on which the purge sets such a mark."""
+    def stored(self, kind: Marked, purge: Purge) -> set[str]:
+        """The ids in this store on which the purge sets such a mark. It need not be stored itself."""
         return set(
             self._db.column(
-                f"""SELECT id FROM ({_STORED_IDS[kind]}) WHERE left(sha256(? || id), {MARK_LENGTH})
-                    IN (SELECT mark FROM purge_marks WHERE purge = ?)""",
+                f"SELECT id FROM ({_STORED_IDS[kind]}) WHERE left(sha256(? || id), {MARK_LENGTH}) {AMONG}",
                 f"{kind}/",
-                purge,
+                purge.marks,
             )
         )
 

@@ -146,7 +146,7 @@ class Purging(Table):
     def erase_memory_files(self, notes: Collection[str]) -> None:
         self._delete(notes, memory_files=["note"])
 
-    def erase_project(self, project: str) -> bool:
+    def erase_project(self, project: str) -> None:
         """Only if it holds nothing. Its wall stays, for a project that is made again in the same place."""
         if self._db.value(
             f"""SELECT 1 FROM conversations WHERE project = ? UNION SELECT 1 FROM statements WHERE project = ?
@@ -155,7 +155,7 @@ class Purging(Table):
                       WHERE h.home IN {_HOMES} AND c.project IS NULL""",
             *[project] * 4,
         ):
-            return False
+            return
         ids = self._db.column(f"FROM {_HOMES}", project)
         # What began there and was moved away keeps the place that it was moved to.
         self._db.run(f"UPDATE conversations SET home = NULL, placement = NULL WHERE home {AMONG}", ids)
@@ -165,7 +165,6 @@ class Purging(Table):
             f"DELETE FROM decisions WHERE (target {AMONG} OR other {AMONG}) AND NOT {_VISIBILITY}", ids, ids
         )
         self._delete(ids, project_aliases=["project"], projects=["id"], positions=["lobe"])
-        return True
 
     def erase_undoings(self, steps: Collection[str]) -> None:
         """The undos and redos of those steps of which no decision is left."""

@@ -49,6 +49,11 @@ class Checked(Table):
         )
         self._db.insert(self.name, rows)
 
+    def uncheck(self, record_type: str, keys: Collection[str]) -> None:
+        """For records whose words have changed, which their state does not show."""
+        if keys:
+            self._db.run(f"DELETE FROM sync_checked WHERE type = ? AND id {AMONG}", record_type, keys)
+
     def clear(self) -> None:
         self._db.run("DELETE FROM sync_checked")
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from mindgraph.engine.agents.memory_files import note_of
+from mindgraph.engine.archive.admitting import admitted
 from mindgraph.engine.archive.fields import Line
 from mindgraph.engine.archive.lines import (
     ConversationLine,
@@ -19,7 +20,6 @@ from mindgraph.engine.archive.lines import (
     ProjectLine,
 )
 from mindgraph.engine.purging.barrier import Barrier
-from mindgraph.engine.purging.records import admitted
 from mindgraph.model.conversations import Conversation, Message
 from mindgraph.model.decisions import Action
 from mindgraph.model.projects import Placement

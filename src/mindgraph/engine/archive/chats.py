@@ -11,6 +11,7 @@ from mindgraph.model.times import to_micros
 from mindgraph.sources.formats.mindgraph_lines import SOURCE
 from mindgraph.store.conversations import StoredConversation
 from mindgraph.store.merging import MessageRows, MessageState, Ties
+from mindgraph.store.syncing import Checked
 
 
 def merge_conversations(change: Change, lines: Sequence[ConversationLine], import_id: str | None) -> None:
@@ -72,6 +73,7 @@ def merge_messages(change: Change, lines: Sequence[MessageLine], import_id: str 
 
     fuller = [given[key] for key, own in stored.items() if _precedence(given[key]) > _precedence(own.message)]
     rows.rewrite(fuller)
+    store.table(Checked).uncheck("message", [message.id for message in fuller])
     store.message_vectors.discard([message.id for message in fuller])
     before = rows.states(states)
     rows.put_states({key: state for key, state in states.items() if state != before[key]})

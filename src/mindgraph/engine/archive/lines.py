@@ -10,7 +10,6 @@ from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
 from mindgraph.engine.agents.memory_files import checked_path
 from mindgraph.engine.archive.fields import Filled, Line, Time, checked_time
-from mindgraph.engine.purging.records import PurgeLine
 from mindgraph.engine.records import Json
 from mindgraph.model.decisions import Action
 from mindgraph.model.entities import Mark
@@ -42,6 +41,12 @@ class ProjectLine(Line):
     inferred: bool = False
     revision: _Count = 0
     aliases: frozenset[str] = frozenset()
+
+
+class PurgeLine(Line):
+    id: Filled
+    at: Time
+    marks: frozenset[_Hash]
 
 
 class ConversationLine(PlacedLine):

@@ -13,6 +13,7 @@ from mindgraph.model.ids import content_id
 from mindgraph.model.memories import Ending, Origin, Statement
 from mindgraph.model.times import format_time, to_micros
 from mindgraph.store.merging import StatementRows
+from mindgraph.store.syncing import Checked
 
 
 def merge_statements(change: Change, lines: Sequence[MemoryLine], import_id: str | None) -> None:
@@ -30,6 +31,7 @@ def merge_statements(change: Change, lines: Sequence[MemoryLine], import_id: str
     ]
     if better:
         store.table(StatementRows).rewrite(better)
+        store.table(Checked).uncheck("memory", [statement.id for statement in better])
         store.statement_vectors.discard([statement.id for statement in better])
         change.unsettled.update(statement.id for statement in better)
         change.neighbours_changed = change.projects_changed = True

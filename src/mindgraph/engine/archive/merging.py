@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mindgraph.engine.archive.admitting import admitted
 from mindgraph.engine.archive.barring import only, sift
 from mindgraph.engine.archive.chats import merge_conversations, merge_messages
 from mindgraph.engine.archive.fields import Line
@@ -17,17 +18,20 @@ from mindgraph.engine.archive.lines import (
     MemoryLine,
     MessageLine,
     ProjectLine,
+    PurgeLine,
     TopicLine,
     VerdictLine,
     checked_line,
 )
 from mindgraph.engine.archive.memories import add_conclusions, close_windows, merge_statements
 from mindgraph.engine.change import Change
-from mindgraph.engine.purging.records import PurgeLine, admitted, apply_purges
+from mindgraph.engine.purging.arriving import apply_purges
+from mindgraph.engine.purging.holding import adopt_harmless, hold
 from mindgraph.model.decisions import Action, Decision
 from mindgraph.model.errors import InvalidInputError
 from mindgraph.model.ids import content_id
 from mindgraph.model.memories import Edge, EdgeKind, Verdict
+from mindgraph.model.purges import Purge
 from mindgraph.sources.findings import Record
 from mindgraph.store.dreams import Dream, Dreams
 from mindgraph.store.memory_files import FileVersion, MemoryFiles
@@ -38,6 +42,7 @@ SYNCED = "sync"  # in place of an import's id, on all that another machine sent
 
 # A project's purge erases what is in it by then, so these are stored before it is applied.
 PLACING_ACTIONS = (Action.MOVE, Action.MERGE, Action.UNDO)
+_VISIBILITY_ACTIONS = (Action.SHARE, Action.WALL, Action.HIDE)
 
 
 class Archive:
@@ -52,11 +57,18 @@ class Archive:
         self._superseded: dict[str, str] = {}
         self._has_fixed_verdicts = False
         self._has_reasons = False
+        self._purges_files: dict[str, str] = {}  # by purge
+        self._held: dict[str, list[Purge]] = {}  # by file
+        self.held_under: dict[str, str] = {}  # by file: the id with which to agree to its purges
         self.met_purged = False
 
     @property
     def waiting(self) -> int:
         return len(self._waiting)
+
+    @property
+    def has_purges_waiting(self) -> bool:
+        return bool(self._purges_files)
 
     def accept(self, record: Record) -> bool:
         """False for a type that this version does not know. Raises InvalidInputError for a bad record."""
@@ -69,6 +81,8 @@ class Archive:
             return record.type == "directive"  # it follows from its entries
         if isinstance(line, MemoryLine) and not line.is_exact:  # a file's are not judged against each other
             line.lineage = self._lineages.setdefault(path, content_id("lineage", line.id))
+        if isinstance(line, PurgeLine):
+            self._purges_files[line.id] = path
         self._has_reasons |= isinstance(line, DecisionLine | VerdictLine)
         if not (isinstance(line, EdgeLine) and line.derived):
             self._waiting.append(line)
@@ -100,11 +114,22 @@ class Archive:
         close_windows(change, self._ended, self._superseded, self._import_id, has_reasons=self._has_reasons)
 
     def _apply_purges(self, change: Change, lines: Sequence[Line]) -> None:
-        placing = [line for line in only(DecisionLine, lines) if line.action in PLACING_ACTIONS]
-        self._decide(change, admitted(change.store, placing))
-        if purges := only(PurgeLine, lines):
-            change.settle_projects()
-            apply_purges(change, purges)
+        decisions = only(DecisionLine, lines)
+        self._decide(change, admitted(change.store, [d for d in decisions if d.action in PLACING_ACTIONS]))
+        files, self._purges_files = self._purges_files, {}
+        purges = [Purge(line.id, line.at, line.marks) for line in only(PurgeLine, lines)]
+        if not purges:
+            return
+        change.settle_projects()
+        if self._import_id == SYNCED:
+            decided = {d.target for d in decisions if d.action in _VISIBILITY_ACTIONS}
+            apply_purges(change, purges, decided=decided)
+            return
+        harmful = adopt_harmless(change.store, purges)
+        for purge in harmful:
+            self._held.setdefault(files[purge.id], []).append(purge)
+        for file in {files[purge.id] for purge in harmful}:
+            self.held_under[file] = hold(change.store, self._held[file])
 
     def _decide(self, change: Change, lines: Sequence[DecisionLine]) -> None:
         if lines:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
 
-from mindgraph.engine.purging.records import purge_records
 from mindgraph.engine.records import Json, message_record, optional_time
 from mindgraph.model.times import format_time
 from mindgraph.store import Store
@@ -12,6 +11,7 @@ from mindgraph.store.handoffs import Handoffs
 from mindgraph.store.ledger import Ledger
 from mindgraph.store.memory_files import MemoryFiles
 from mindgraph.store.merging import MessageRows, ProjectRows, Ties
+from mindgraph.store.purges import Purges
 from mindgraph.store.topic_marks import TopicMarks
 
 _KEY_FIELDS = {"verdict": "later", "link": "from"}
@@ -43,7 +43,9 @@ def _decisions(store: Store, keys: set[str]) -> Iterator[Json]:
 
 
 def _purges(store: Store, keys: set[str]) -> Iterator[Json]:
-    return (record for record in purge_records(store) if record["id"] in keys)
+    for purge in store.table(Purges).all():
+        if purge.id in keys:
+            yield {"id": purge.id, "at": format_time(purge.at), "marks": sorted(purge.marks)}
 
 
 def _conversations(store: Store, keys: set[str]) -> Iterator[Json]:

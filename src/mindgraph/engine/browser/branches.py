@@ -10,6 +10,7 @@ from mindgraph.engine.intake import Arrival, take_in
 from mindgraph.model.conversations import Conversation, Message, Role
 from mindgraph.store.captured import Captured
 from mindgraph.store.messages import StoredMessage
+from mindgraph.store.syncing import Checked
 
 
 def follow_branch(change: Change, chat: Conversation, seen_at: datetime, *, has_start: bool) -> None:
@@ -58,6 +59,7 @@ def _retire(change: Change, ids: set[str], at: datetime) -> None:
 def _erase(change: Change, ids: set[str]) -> None:
     if ids:
         change.erase_messages(ids)
+        change.store.table(Checked).uncheck("message", ids)  # one may come back with other words
 
 
 def _withdraw(change: Change, ids: set[str], at: datetime | None) -> None:

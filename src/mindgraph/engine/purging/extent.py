@@ -1,6 +1,6 @@
 """All that one purge erases, as ids of this store and as marks for any store."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from mindgraph.distill.projects import given_names, name_alias
 from mindgraph.engine.purging.phrases import Wordings, sentence_stating
@@ -25,6 +25,10 @@ class Extent:
     cut: set[str] = field(default_factory=set)
     untitled: set[str] = field(default_factory=set)
     spared: set[str] = field(default_factory=set)
+
+    def add(self, other: "Extent") -> None:
+        for each in fields(self):
+            getattr(self, each.name).update(getattr(other, each.name))
 
     def add_conversations(self, store: Store, conversations: set[str]) -> None:
         """With their subagents' conversations, and all that was said in them."""
@@ -55,17 +59,17 @@ def marks_of(store: Store, extent: Extent) -> frozenset[str]:
 
 
 def extent_of(store: Store, purge: Purge) -> Extent:
-    """What a purge that was made elsewhere, and has just been stored, comes to here."""
+    """What a purge that was made elsewhere comes to here. Nothing is changed."""
     purges, reach = store.table(Purges), store.table(Reach)
     extent = Extent(
-        messages=purges.stored(Marked.MESSAGE, purge.id),
-        statements=purges.stored(Marked.STATEMENT, purge.id),
-        lessons=purges.stored(Marked.LESSON, purge.id),
-        worded=purges.stored(Marked.WORDING, purge.id),
-        cut=purges.stored(Marked.CUT, purge.id),
-        untitled=purges.stored(Marked.TITLE, purge.id),
+        messages=purges.stored(Marked.MESSAGE, purge),
+        statements=purges.stored(Marked.STATEMENT, purge),
+        lessons=purges.stored(Marked.LESSON, purge),
+        worded=purges.stored(Marked.WORDING, purge),
+        cut=purges.stored(Marked.CUT, purge),
+        untitled=purges.stored(Marked.TITLE, purge),
     )
-    extent.add_conversations(store, purges.stored(Marked.CONVERSATION, purge.id))
+    extent.add_conversations(store, purges.stored(Marked.CONVERSATION, purge))
     drawn: set[str] = set()
     for project in store.projects.all():
         if any(mark(Marked.PROJECT, key) in purge.marks for key in _known_as(store, project)):
@@ -76,7 +80,10 @@ def extent_of(store: Store, purge: Purge) -> Extent:
             drawn |= statements
     # This store may have drawn statements from those messages that the other never saw.
     drawn.update(store.statements.citing(extent.messages))
-    extent.statements |= drawn.difference(purges.marked(Marked.SPARED, drawn))
+    extent.spared = {key for key in drawn if mark(Marked.SPARED, key) in purge.marks}
+    extent.spared.update(purges.marked(Marked.SPARED, drawn))
+    extent.spared -= extent.statements
+    extent.statements |= drawn - extent.spared
     extent.add_consequences(store)
     return extent
 

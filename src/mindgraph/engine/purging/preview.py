@@ -4,12 +4,8 @@ from collections.abc import Collection
 
 from mindgraph.engine.purging.extent import Extent
 from mindgraph.engine.records import Json, Records
-from mindgraph.engine.visibility import inherited_restrictions
-from mindgraph.model.decisions import Action
 from mindgraph.model.memories import Ending
 from mindgraph.store import Store
-from mindgraph.store.purging import Reach
-from mindgraph.store.walls import Walls
 
 _MOST_SHOWN = 20
 _LONGEST_EXCERPT = 300
@@ -44,27 +40,6 @@ def examples(store: Store, extent: Extent) -> Json:
         "kept_count": len(staying),
         "reopened": some(reopened),
         "reopened_count": len(reopened),
-    }
-
-
-def inherited_walls(store: Store, extent: Extent) -> dict[str, Action]:
-    """A hidden memory hides the chat that stated it, which must not be shown to agents once that is gone."""
-    restrictions = store.table(Walls).restrictions() + inherited_restrictions(store) if extent.cut else []
-    if not restrictions:
-        return {}
-    reach, walls = store.table(Reach), {}
-    memories = store.memories.get(set(store.memories.holding(extent.statements).values())).values()
-    for each in sorted(restrictions, key=lambda each: each.is_private):
-        hidden = [memory.id for memory in memories if each.id in (memory.id, memory.project)]
-        sources = reach.sources_of(store.memories.statements_of(hidden)) if hidden else set()
-        for chat in store.conversations.get(reach.conversations_of(sources) & extent.cut).values():
-            if chat.project != each.id:
-                is_walled_alike = not each.is_private and chat.project == each.project
-                walls[chat.id] = Action.WALL if is_walled_alike else Action.HIDE
-    return {
-        chat: wall
-        for chat, wall in walls.items()
-        if not any(m.id == chat and m.is_private for m in restrictions)
     }
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 from mindgraph.engine.safekeeping.backups import seal_database
 from mindgraph.model.errors import BackupError, StoreError
@@ -13,6 +14,11 @@ from mindgraph.vault.profiles import Unlocked
 _KEPT = 3
 
 
+def automatic_backups(profile: Profile) -> list[Path]:
+    """The oldest first."""
+    return sorted(profile.backups.glob(f"*{BACKUP_SUFFIX}"))
+
+
 def back_up_before(migration: str, profile: Profile, unlocked: Unlocked) -> None:
     """The database must not be open. A migration that keeps failing replaces its own backup, and no other."""
     settle_database(profile.database)
@@ -20,7 +26,7 @@ def back_up_before(migration: str, profile: Profile, unlocked: Unlocked) -> None
         make_private_folder(profile.backups)
         destination = profile.backups / f"before-{migration}{BACKUP_SUFFIX}"
         seal_database(profile.database, destination, profile, unlocked.secret)
-        for old in sorted(set(profile.backups.glob(f"*{BACKUP_SUFFIX}")) - {destination})[: 1 - _KEPT]:
+        for old in [path for path in automatic_backups(profile) if path != destination][: 1 - _KEPT]:
             old.unlink()
     except OSError as error:
         raise BackupError(
@@ -29,12 +35,10 @@ def back_up_before(migration: str, profile: Profile, unlocked: Unlocked) -> None
         ) from None
 
 
-def drop_automatic_backups(profile: Profile) -> int:
-    """Delete them all, with the drafts of any backup that was cut short. Returns how many there were."""
-    count = len(list(profile.backups.glob(f"*{BACKUP_SUFFIX}")))
+def drop_automatic_backups(profile: Profile) -> None:
+    """Delete them all, with the drafts of any backup that was cut short."""
     try:
         with suppress(FileNotFoundError):
             shutil.rmtree(profile.backups)
     except OSError as error:
         raise StoreError(f"cannot delete {profile.backups} ({error.strerror}): delete it yourself") from None
-    return count

@@ -14,7 +14,7 @@ from mindgraph.engine.syncing.visit import Visit
 from mindgraph.model.errors import SyncError
 from mindgraph.model.times import format_time, now, parse_time
 from mindgraph.store import Store
-from mindgraph.store.selections import selection_of
+from mindgraph.store.selections import Selection, selection_of
 from mindgraph.store.syncing import Checked, Holdings, KeptProjects
 from mindgraph.sync.exchange import Batch, DamagedError, Head, MissingError
 from mindgraph.sync.progress import Machine, Progress
@@ -148,16 +148,21 @@ def _give(visit: Visit) -> None:
     store, progress = visit.store, visit.progress
     visit.changes.are_pending = False
     try:
-        kept = store.table(KeptProjects).present()
-        withheld = all_that_betrays(store, kept) if kept else selection_of(())
-        clear(visit, withheld)
-        send(visit, withheld)
+        clear(visit, _withheld(store))
+        # In this order, or what was written in a kept project between the two would be sent.
+        unchecked = store.table(Checked).unchecked()
+        send(visit, unchecked, _withheld(store))
         for batch in progress.to_empty:
             visit.exchange.put_batch(batch, [])
         progress.to_empty = []
     except BaseException:
         visit.changes.are_pending = True
         raise
+
+
+def _withheld(store: Store) -> Selection:
+    kept = store.table(KeptProjects).present()
+    return all_that_betrays(store, kept) if kept else selection_of(())
 
 
 def _roughly(span: timedelta) -> str:

@@ -20,9 +20,9 @@ _KEYS_AT_ONCE = 1_000
 _CHARACTERS_IN_A_BATCH = 2_000_000
 
 
-def send(visit: Visit, withheld: Selection) -> None:
+def send(visit: Visit, unchecked: Sequence[Unchecked], withheld: Selection) -> None:
     checked = visit.store.table(Checked)
-    keys = [each for each in checked.unchecked() if each.key not in withheld[each.type]]
+    keys = [each for each in unchecked if each.key not in withheld[each.type]]
     visit.report.begin("sending", len(keys))
     for some in chunks(keys, _KEYS_AT_ONCE):
         for records in visit.note(partial(_gather, visit, some, withheld)):

@@ -1,21 +1,14 @@
-"""Purges as records of MindGraph's own format, so that they reach other profiles and machines."""
+"""Which records a purge's marks bar, going by each record's own fields."""
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any, TypeVar
-
-from pydantic import StringConstraints
+from typing import Any, TypeVar
 
 from mindgraph.distill.projects import name_alias
-from mindgraph.engine.archive.fields import Filled, Line, Time
-from mindgraph.engine.change import Change
+from mindgraph.engine.archive.fields import Line
 from mindgraph.engine.purging.barrier import was_purged
-from mindgraph.engine.purging.erasing import erase
-from mindgraph.engine.purging.extent import extent_of
 from mindgraph.engine.purging.phrases import phrase_of
-from mindgraph.engine.records import Json
-from mindgraph.model.purges import MARK_LENGTH, Marked, Purge
-from mindgraph.model.times import format_time
+from mindgraph.model.purges import Marked
 from mindgraph.store import Store
 from mindgraph.store.purges import Purges
 
@@ -23,31 +16,6 @@ _L = TypeVar("_L", bound=Line)
 
 # The fields by which a line of any type may point at something purged.
 _ENDS = ("id", "target", "other", "earlier", "later", "start", "end")
-
-
-class PurgeLine(Line):
-    id: Filled
-    at: Time
-    marks: frozenset[Annotated[str, StringConstraints(pattern=rf"^[0-9a-f]{{{MARK_LENGTH}}}$")]]
-
-
-def purge_records(store: Store) -> list[Json]:
-    """The oldest first. They go before all other records."""
-    return [
-        {"type": "purge", "id": purge.id, "at": format_time(purge.at), "marks": sorted(purge.marks)}
-        for purge in store.table(Purges).all()
-    ]
-
-
-def apply_purges(change: Change, lines: Sequence[PurgeLine]) -> None:
-    """Erase what the new ones name. The file is scrubbed afterwards, in the background."""
-    purges = change.store.table(Purges)
-    unknown = purges.absent([line.id for line in lines])
-    new = {line.id: Purge(line.id, line.at, line.marks) for line in lines if line.id in unknown}
-    for purge in new.values():  # all of them first, since one may spare what another would reach
-        purges.add(purge)
-    for purge in new.values():
-        erase(change, purge.id, extent_of(change.store, purge))
 
 
 def admitted(store: Store, lines: Sequence[_L]) -> list[_L]:
