@@ -183,6 +183,7 @@ def test_temporary_chats_are_never_captured(chrome, sites, owner):
         sites.chats[key][flag] = True
         chrome.visit(site, path)
         eventually(lambda key=key: key in sites.reads)
+        chrome.rest()  # leaving the page would cut the reading short
     pass_by(chrome, sites, owner, "gemini", "No secret")
     assert texts(owner, "A secret") == []
     assert not chrome.state["awaited"]
@@ -218,6 +219,7 @@ def test_one_chat_and_one_site_are_paused(chrome, sites, owner):
     assert (texts(owner, "Rent"), texts(owner, "Wages")) == (["Rent", "Due monthly."], [])
 
     chrome.popup.get_by_role("switch", name="Gemini").click()
+    eventually(lambda: "gemini" not in chrome.state["paused"])
     pass_by(chrome, sites, owner, "gemini", "Resumed")
 
 
@@ -228,7 +230,8 @@ def test_chats_wait_sealed_while_the_owner_is_down_and_outlast_the_browser(chrom
     eventually(lambda: chrome.badge == "1")
     first += ["In reduction?", "Yes."]
     chrome.visit("chatgpt", sites.hold("chatgpt", first[0], first))
-    eventually(lambda: len(sites.reads) == 2)
+    eventually(lambda: len(sites.reads) >= 2)
+    chrome.rest()
     chrome.visit("gemini", sites.hold("gemini", second[0], second))
     chrome.read("2 chats will be delivered")
     chrome.close()
