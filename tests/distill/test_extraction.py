@@ -117,6 +117,13 @@ def test_other_replies_decide_nothing(gate, offer, reply):
     assert texts(gate, reply, offer) == []
 
 
+@pytest.mark.parametrize(
+    "offer", [PROSE, "| Store | Cost |\n|---|---|\n| disk | 4 |\n| object storage | 2 |"]
+)
+def test_a_reported_decision_keeps_its_own_words(gate, offer):
+    assert texts(gate, "We decided against object storage.", offer) == ["We decided against object storage"]
+
+
 def test_whole_statements_get_a_kind(gate):
     kinds = {
         "My daughter is called Wren.": Kind.FACT,

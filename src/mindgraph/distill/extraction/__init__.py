@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mindgraph.distill.extraction.offers import accepted_option
+from mindgraph.distill.extraction.offers import accepted_option, states_its_own_decision
 from mindgraph.distill.extraction.pasted import typed_passages
 from mindgraph.distill.extraction.wording import standalone
 from mindgraph.language.backbone import in_parallel
@@ -67,7 +67,8 @@ def _extracts(gate: Gate, turn: Turn) -> Iterator[Extract]:
 
 def _stated(passage: str, offset: int, reading: Reading, *, after: int) -> Iterator[Extract]:
     for span in reading.spans:
-        if span.start < after or span.confidence < _WORTH_KEEPING or span.acceptance > 0.5:
+        only_accepts = span.acceptance > 0.5 and not states_its_own_decision(passage[span.start : span.end])
+        if span.start < after or span.confidence < _WORTH_KEEPING or only_accepts:
             continue
         worded = standalone(passage, span, reading.subjects)
         if worded and is_english(worded.text):

@@ -13,7 +13,9 @@ _ACCEPTS = 0.5
 _MAY_ACCEPT = 0.1
 _MAY_BE_OPTION = 0.15
 
-_CODE = re.compile(r"```.*?(```|$)", re.DOTALL)
+_CODE_OR_TABLE = re.compile(r"```.*?(```|\Z)|^\|[^\n]*", re.DOTALL | re.MULTILINE)
+# A decision taken elsewhere and now reported answers no offer.
+_REPORTING = re.compile(r"\W*(i|we)(['’]ve| have)? (decided|chose|picked|settled|agreed)\b", re.IGNORECASE)
 _FIRST_SENTENCE = re.compile(r"\s*(?:\w+[.!] +){0,2}[^.!?\n]{0,120}[.!?]?")
 _AGREEING = re.compile(
     r"\W*(yes|yeah|yep|yup|sure|agreed|sounds good|do (it|that))\b"
@@ -53,9 +55,9 @@ def accepted_option(gate: Gate, previous: str, reply: str, reading: Reading) -> 
     """The decision that a reply takes by accepting an offer, placed at the words that accept."""
     place, hint = _answer(reply, reading)
     answer = reply[slice(*place)].strip()
-    if not answer:
+    if not answer or states_its_own_decision(answer):
         return None
-    offer = _CODE.sub("", previous)[-_OFFER_CHARACTERS:]
+    offer = _CODE_OR_TABLE.sub("", previous)[-_OFFER_CHARACTERS:]
     options = listed(offer) or alternatives(offer)
     chosen = _picked(answer, offer, options)
     agrees = (hint > _MAY_ACCEPT or _AGREEING.match(answer)) and not _REFUSING.search(_PARTS.split(answer)[0])
@@ -75,6 +77,10 @@ def accepted_option(gate: Gate, previous: str, reply: str, reading: Reading) -> 
     option = worded(offer, chosen) if chosen else ""
     text = fit(_PREFIX + option) if option and "?" not in option else None
     return Worded(text, *place) if text else None
+
+
+def states_its_own_decision(words: str) -> bool:
+    return bool(_REPORTING.match(words)) and not _ORDINAL.search(words)
 
 
 def _answer(reply: str, reading: Reading) -> tuple[Place, float]:

@@ -31,7 +31,11 @@ _QUESTION = re.compile(r"\?(\s|$)")
 _OPENING_PRONOUN = re.compile(r"(he|she|they|it)(?:['’]?(s|re|ll|ve)|(?![\w'’-]))(?!\w)", re.IGNORECASE)
 _OPENING_POSSESSIVE = re.compile(r"(his|her|their)\b", re.IGNORECASE)
 _LEANS = re.compile(r"\b(he|she|they|it|its|him|his|her|them|their|that|those|both|one)\b", re.IGNORECASE)
-_SPEAKER = re.compile(r"(i|im|ive|we|my|our)\b", re.IGNORECASE)
+_OWN_SUBJECT = re.compile(r"(?i:i|im|ive|we|my|our)\b|The ")
+_SENTENCE_SUBJECT = re.compile(
+    r"(?:^|[.!?] |\n)((?:The|My|Our)(?: [\w'’-]+){1,3}?) (?:is|was|runs)\b[^.!?\n]*\. $"
+)
+_EMPTY_IT = re.compile(r"\b(to|that|when|if|takes|took|turn(s|ed)|seems|looks|rain\w*|snow\w*|been)\b")
 _PERFECT = re.compile(
     r" (?:(?:just|already|never|always|now) )?"
     r"(got|been|had|gone|left|moved|become|decided|switched|started|quit)\b"
@@ -99,7 +103,10 @@ def _with_subject(text: str, before: str, subjects: list[Place]) -> str | None:
     subject = one_line(before[slice(*earlier[-1])]) if earlier else None
     pronoun, possessive = _OPENING_PRONOUN.match(text), _OPENING_POSSESSIVE.match(text)
     opening = pronoun or possessive
-    if not subject and opening and opening[1].lower() != "it":
+    if not subject and opening and opening[1].lower() == "it":
+        named = _SENTENCE_SUBJECT.search(before[-300:])
+        subject = named[1] if named and not _EMPTY_IT.search(text) else None
+    elif not subject and opening:
         subject = next(reversed(_RELATIVE.findall(before[-300:])), None)
         if not subject:
             return None
@@ -117,7 +124,7 @@ def _with_subject(text: str, before: str, subjects: list[Place]) -> str | None:
     is_near = len(before) - earlier[-1][1] < 40 if earlier else False
     return (
         f"{subject}: {text}"
-        if opening or _LEANS.search(text) or (is_near and not _SPEAKER.match(text))
+        if opening or _LEANS.search(text) or (is_near and not _OWN_SUBJECT.match(text))
         else text
     )
 
