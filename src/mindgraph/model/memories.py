@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Kind(StrEnum):
@@ -95,9 +96,11 @@ class Verdict:
     similarity: float = 1  # of the two statements; given only where a verdict travels
 
 
-@dataclass(frozen=True, slots=True)
-class Memory:
-    """A statement with its restatements, the verdicts on them and the person's decisions folded in."""
+class Memory(NamedTuple):
+    """A statement with its restatements, the verdicts on them and the person's decisions folded in.
+
+    Each start makes all of them, and a frozen dataclass takes several times as long to make.
+    """
 
     id: str
     text: str
