@@ -25,7 +25,7 @@ CHAT = [
     *(
         {"type": "message", "id": f"chat:{number}", "conversation": "chat", "role": "assistant"}
         | {"text": f"Step {number} of the plan.", "at": "2026-01-05T10:01:00Z"}
-        for number in range(2, 300)
+        for number in range(2, 25_200)
     ),
 ]
 

@@ -4,7 +4,8 @@ import subprocess
 import sys
 import weakref
 
-from mindgraph.engine import models, noticing
+from mindgraph.engine import indexing, models, noticing
+from product import chat, eventually
 
 
 def said(key, text):
@@ -45,6 +46,26 @@ def test_idle_distilling_models_are_freed_and_come_back(mind, monkeypatch):
     assert gate() is None
     new = mind.call("remember", text="I've migrated my project to SQLite")
     assert [memory["id"] for memory in new["replaced"]] == [old["id"]]
+
+
+def test_tables_are_built_only_for_a_large_index_and_find_the_same(mind, monkeypatch):
+    def table_counts():
+        mind.engine.writer.between_writes(lambda: None)
+        shelf = mind.engine.indexer._index._shelves["message"]
+        return [len(part.tables.state[0]) for part in (shelf.keywords, shelf.vectors)]
+
+    def import_parcels(numbers):
+        turns = [turn for n in numbers for turn in chat(f"c{n}", "2025-01-01", f"Parcel {n}")]
+        mind.import_records([turn | {"distilled": True} if "text" in turn else turn for turn in turns])
+
+    monkeypatch.setattr(indexing, "_MOST_WITHOUT_TABLES", 200)
+    import_parcels(range(100, 300))
+    assert (mind.recall("Parcel 123")[0], table_counts()) == ("Parcel 123", [0, 0])
+    import_parcels([300])
+    assert (mind.recall("Parcel 123")[0], table_counts()) == ("Parcel 123", [1, 1])
+    mind.restart()
+    assert mind.recall("Parcel 123")[0] == "Parcel 123"
+    eventually(lambda: table_counts() == [1, 1])
 
 
 def test_lancedb_builds_its_rest_client_only_if_that_is_asked_for():

@@ -10,7 +10,6 @@ from mindgraph.cli import purging as cli_purging
 from mindgraph.engine.browser.capturing import SeenChat, capture_chat
 from mindgraph.engine.caller import Caller
 from mindgraph.model.errors import InvalidInputError, NotFoundError, StoreError
-from mindgraph.search.tables import load_lancedb
 from mindgraph.store import Store
 from product import chat, eventually
 
@@ -324,8 +323,8 @@ def test_background_work_that_read_before_a_purge_does_not_write_after_it(mind):
     assert mind.engine.writer.heeding_purges(stage)() and not written
 
 
-def test_the_search_tables_are_built_again_and_readers_ride_out_the_swap(mind):
-    load_lancedb()
+def test_the_search_tables_are_built_again_and_readers_ride_out_the_swap(mind, monkeypatch):
+    monkeypatch.setattr("mindgraph.engine.indexing._MOST_WITHOUT_TABLES", 0)
     mind.import_records(as_given(r for n in range(150) for r in chat(f"c{n}", "2025-01-01", f"Parcel {n}")))
     mind.recall("parcel")
     shelf = mind.engine.indexer._index._shelves["message"]

@@ -32,7 +32,7 @@ class Library:
         self.index.put(entries)
         if embedder := self.context.embedder:
             for entry in entries:
-                self.index.put_vectors(entry.type, {entry.id: embedder.embed(passages(entry.text))})
+                self.index.put_vectors(entry.type, {entry.id: embedder.embed(passages(entry.text)).tobytes()})
 
     def remember(self, name, text, day=0, **fields):
         self.put(Entry(name, "memory", text, self.day(day), **fields))

@@ -17,7 +17,9 @@ def crowd(library, count, text="Filler note {n} on gravel", name="crowd", **fiel
     library.texts |= {entry.id: entry.text for entry in entries}
     library.index.put(entries)
     vectors = np.random.default_rng(count).integers(-127, 127, (count, 1, 384), np.int8)
-    library.index.put_vectors("memory", {entry.id: row for entry, row in zip(entries, vectors, strict=True)})
+    library.index.put_vectors(
+        "memory", {e.id: row.tobytes() for e, row in zip(entries, vectors, strict=True)}
+    )
 
 
 @pytest.mark.parametrize("type", ["memory", "message"])
@@ -81,13 +83,23 @@ def test_the_same_text_keeps_its_vectors_until_they_are_cleared(library, change)
 
 def test_vectors_that_fit_no_entry_are_passed_over(keywords):
     keywords.remember("it", "walrus")
-    keywords.index.put_vectors("memory", {"it": np.ones((2, 384), np.int8), "no": np.ones((1, 384), np.int8)})
+    keywords.index.put_vectors("memory", {"it": b"\1" * 2 * 384, "no": b"\1" * 384})
     assert keywords.find("walrus") == ["it"]
 
 
 def test_the_tables_find_by_word_and_by_meaning(library):
     library.remember("dog", "Our beagle is called Pickle.")
     crowd(library, 3000)
+    assert library.find("my dog's name") == ["dog"]
+    assert library.find("note 2718")[0] == "crowd2718"
+
+
+def test_held_tables_stay_unbuilt_when_vectors_are_cleared(library, monkeypatch):
+    monkeypatch.setattr(tables, "_table", lambda _: pytest.fail("a table was built"))
+    library.index.hold_tables(True)
+    library.index.clear_vectors()
+    crowd(library, 9000)  # more than a block of vectors
+    library.remember("dog", "Our beagle is called Pickle.")
     assert library.find("my dog's name") == ["dog"]
     assert library.find("note 2718")[0] == "crowd2718"
 

@@ -23,6 +23,8 @@ _MEMORIES_AT_ONCE = 20_000
 _MESSAGES_AT_ONCE = 2_000
 _MESSAGES_WORTH_WAITING_FOR = 20_000  # about three seconds' work
 _FIRST_QUESTION_SECONDS = 2.0
+# Scoring so many passages outright takes about 20 ms, which is not worth LanceDB's 125 MB.
+_MOST_WITHOUT_TABLES = 25_000
 
 _log = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ class Indexer:
         self.memories = HeldMemories()  # whole once a search has returned
         self._index = Index()
         self._index.hold_tables(True)
+        self._has_tables = False
         self._can_answer: Future[None] = Future()
         self._has_had_turn: Future[None] = Future()
         self._is_full: Future[None] = Future()
@@ -78,7 +81,7 @@ class Indexer:
             if self._store.messages.count() <= _MESSAGES_WORTH_WAITING_FOR:
                 self._fill_messages()
             self._can_answer.set_result(None)
-            self._build_tables()
+            self._build_tables_after_first_question()
             if not self._is_full.done():
                 self._fill_messages()
         except Exception as error:
@@ -92,13 +95,23 @@ class Indexer:
         self._in_turns(self._store.messages.ids(), _MESSAGES_AT_ONCE, self._load_messages)
         self._is_full.set_result(None)
 
-    def _build_tables(self) -> None:
+    def _build_tables_after_first_question(self) -> None:
         """Importing LanceDB would hold up the question that the owner was started for, so that goes first."""
         if self._store.memories.count() + self._store.messages.count():
             self._has_answered.wait(_FIRST_QUESTION_SECONDS)
+        if self._is_large:
             load_lancedb()
         self._has_had_turn.set_result(None)
-        self._writer.between_writes(partial(self._index.hold_tables, False))
+        self._writer.between_writes(self._build_tables_if_due)
+
+    def _build_tables_if_due(self) -> None:
+        if not self._has_tables and self._has_had_turn.done() and self._is_large:
+            self._has_tables = True
+            self._index.hold_tables(False)
+
+    @property
+    def _is_large(self) -> bool:
+        return self._index.passage_count > _MOST_WITHOUT_TABLES
 
     def _in_turns(self, ids: Sequence[str], size: int, load: Callable[[Sequence[str]], None]) -> None:
         for some in chunks(ids, size):
@@ -125,6 +138,7 @@ class Indexer:
         self._put_message_vectors(change.embedded_messages)
         if change.purged:
             self._index.drop_erased()
+        self._build_tables_if_due()
 
     def _load_memories(self, ids: Sequence[str]) -> None:
         self._put_memories(list(self._store.memories.get(ids).values()))
@@ -132,6 +146,7 @@ class Indexer:
     def _load_messages(self, ids: Sequence[str]) -> None:
         self._put_messages(list(self._store.messages.get(ids).values()))
         self._put_message_vectors(ids)
+        self._build_tables_if_due()
 
     def _put_memories(self, memories: Sequence[Memory]) -> None:
         if not memories:
@@ -161,13 +176,13 @@ class Indexer:
                 )
             )
         self._index.put(entries)
-        self._index.put_vectors("memory", self._store.statement_vectors.get(ids))
+        self._index.put_vectors("memory", self._store.statement_vectors.as_bytes(ids))
 
     def _put_memory_vectors(self, statements: Collection[str]) -> None:
         if statements:
             # A memory is found by the vector of its first statement, whose id it bears.
             memories = set(self._store.memories.holding(statements).values()).intersection(statements)
-            self._index.put_vectors("memory", self._store.statement_vectors.get(memories))
+            self._index.put_vectors("memory", self._store.statement_vectors.as_bytes(memories))
 
     def _put_messages(self, messages: Sequence[StoredMessage]) -> None:
         if not messages:
@@ -196,4 +211,4 @@ class Indexer:
 
     def _put_message_vectors(self, ids: Collection[str]) -> None:
         if ids:
-            self._index.put_vectors("message", self._store.message_vectors.get(ids))
+            self._index.put_vectors("message", self._store.message_vectors.as_bytes(ids))

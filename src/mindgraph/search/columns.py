@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 Numbers = NDArray[Any]  # of rows or passages
 Scores = NDArray[np.floating[Any]]
 
+_AT_ONCE = 1_024
+
 
 class Column:
     """`values` is replaced whole on each append, so a reader never sees it half filled."""
@@ -47,7 +49,12 @@ def ranges(starts: Numbers, ends: Numbers) -> tuple[Numbers, Numbers]:
     """All the numbers of several ranges, and for each the place of its range."""
     lengths = ends - starts
     owners = np.repeat(np.arange(len(starts)), lengths)
-    return np.arange(len(owners)) + (ends - np.cumsum(lengths))[owners], owners
+    return np.arange(len(owners)) + np.repeat(ends - np.cumsum(lengths), lengths), owners
+
+
+def parts(passages: Numbers) -> list[Numbers]:
+    """At least one, each so small that the work on it fits in the processor's cache."""
+    return np.array_split(passages, len(passages) // _AT_ONCE + 1)
 
 
 def distinct(numbers: Numbers) -> Numbers:

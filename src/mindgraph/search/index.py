@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mindgraph.search.candidates import Candidates
 from mindgraph.search.entries import Entry, EntryType
@@ -34,6 +33,10 @@ class Index:
         self._writing = threading.Lock()
         self._pool = ThreadPoolExecutor(4, thread_name_prefix="index-search")
 
+    @property
+    def passage_count(self) -> int:
+        return sum(shelf.keywords.count for shelf in self._shelves.values())
+
     def put(self, entries: Iterable[Entry]) -> None:
         """Adds or replaces. An entry whose text is unchanged keeps its vectors."""
         latest: dict[EntryType, dict[str, Entry]] = {}
@@ -43,8 +46,8 @@ class Index:
             for type, by_id in latest.items():
                 self._shelves[type].put(list(by_id.values()))
 
-    def put_vectors(self, type: EntryType, vectors: Mapping[str, NDArray[np.int8]]) -> None:
-        """A row for each of an entry's passages.
+    def put_vectors(self, type: EntryType, vectors: Mapping[str, bytes]) -> None:
+        """For each entry, the int8 vectors of its passages, end to end.
 
         Embedding runs behind the writes, so vectors that fit no entry any more are passed over.
         """
@@ -54,10 +57,12 @@ class Index:
     def clear_vectors(self) -> None:
         with self._writing:
             for shelf in self._shelves.values():
-                shelf.vectors = Vectors()
+                cleared = Vectors()
+                cleared.tables.is_held = shelf.vectors.tables.is_held
+                shelf.vectors = cleared
 
     def hold_tables(self, held: bool) -> None:
-        """While held, no table is built and a search scores every passage: slower, but ready sooner."""
+        """While held, no table is built and a search scores every passage: slower, but without LanceDB."""
         with self._writing:
             for shelf in self._shelves.values():
                 for tables in (shelf.keywords.tables, shelf.vectors.tables):

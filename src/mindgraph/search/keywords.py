@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mindgraph.search.columns import Column, Numbers, Scores, distinct, ranges
+from mindgraph.search.columns import Column, Numbers, Scores, distinct, parts, ranges
 from mindgraph.search.tables import Segments, keyword_table
 
 _BUCKETS = 1 << 20  # of document counts; rare terms that share one lose next to nothing
@@ -56,19 +56,22 @@ class Keywords:
         """BM25's weight for each passage and each of the sorted `terms`: 1 for a usual single mention."""
         if not len(terms):
             return np.zeros((len(passages), 0))
-        places, owners = self._places(passages)
-        held = self._terms.values[places]
-        wanted = np.zeros(1 << 16, np.bool_)  # rules out most terms far faster than a search
-        wanted[terms.astype(np.uint16)] = True
-        likely = np.flatnonzero(wanted[held.astype(np.uint16)])
-        held, owners = held[likely], owners[likely]
-        slots = np.searchsorted(terms, held).clip(max=len(terms) - 1)
-        cells = (owners * len(terms) + slots)[terms[slots] == held]
-        counts = np.bincount(cells, minlength=len(passages) * len(terms)).reshape(-1, len(terms))
+        counts = np.concatenate([self._mentions(part, terms) for part in parts(passages)])
         bounds = self._bounds.values
         length = (bounds[passages + 1] - bounds[passages]) / max(bounds[-1] / max(len(bounds) - 1, 1), 1)
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
         return np.asarray(counts * (_SATURATION + 1) / (counts + damping[:, None]))
+
+    def _mentions(self, passages: Numbers, terms: Numbers) -> Numbers:
+        places, owners = self._places(passages)
+        held = self._terms.values.take(places)
+        wanted = np.zeros(1 << 16, np.bool_)  # rules out most terms far faster than a search
+        wanted[terms.astype(np.uint16)] = True
+        likely = np.flatnonzero(wanted.take(held.astype(np.uint16)))
+        held, owners = held[likely], owners[likely]
+        slots = np.searchsorted(terms, held).clip(max=len(terms) - 1)
+        cells = (owners * len(terms) + slots)[terms[slots] == held]
+        return np.bincount(cells, minlength=len(passages) * len(terms)).reshape(-1, len(terms))
 
     def _places(self, passages: Numbers) -> tuple[Numbers, Numbers]:
         bounds = self._bounds.values

@@ -145,6 +145,7 @@ class Ranking:
         return self._score(self._shelf.passages(np.unique(rows[self._candidates.may_see(rows)]))[0])
 
     def _score(self, passages: Numbers) -> _Scored:
+        """`passages` are sorted, and so those of one row lie together."""
         shelf, question = self._shelf, self._question
         held = shelf.keywords.matches(passages, question.terms)
         keywords = np.einsum("ij,j->i", held, question.weights)
@@ -159,16 +160,14 @@ class Ranking:
             if marked.any():
                 own += weight * (held[:, marked] > 0).mean(axis=1)
         rows = shelf.owner.values[passages]
-        order = np.lexsort((-own, rows))
-        best = order[np.diff(rows[order], prepend=-1) != 0]
+        best = _highest_of_each(rows, own)
         return _Scored(rows[best], passages[best], own[best], cosine[best], held[best])
 
     def _best_of_conversation(self, scored: _Scored) -> Scores:
         codes = self._shelf.labels["conversation"].values[scored.rows]
-        places = np.unique(codes, return_inverse=True)[1]
-        best = np.zeros(len(codes))
-        np.maximum.at(best, places, scored.own)
-        return np.where(codes > 0, best[places], scored.own)
+        best = np.zeros(codes.max(initial=0) + 1)
+        np.maximum.at(best, codes, scored.own)
+        return np.where(codes > 0, best[codes], scored.own)
 
     def _favour(self, rows: Numbers, match: Scores) -> Scores:
         """For who said it, when, and in which project."""
@@ -201,7 +200,9 @@ class Ranking:
 
     def _best(self, rows: Numbers, scores: Scores) -> Numbers:
         """Places, best first; of equals, the newest."""
-        return np.lexsort((-self._shelf.at.values[rows], -scores))[: self._most]
+        least = np.partition(scores, -self._most)[-self._most] if len(scores) > self._most else -np.inf
+        places = np.flatnonzero(scores >= least)
+        return places[np.lexsort((-self._shelf.at.values[rows[places]], -scores[places]))[: self._most]]
 
     def _listed(self, scored: _Scored, scores: Scores, lead_ins: Numbers) -> list[Match]:
         coverage = np.einsum("ij,j->i", scored.held > 0, self._question.weights)
@@ -213,3 +214,11 @@ class Ranking:
             Match(self._shelf, *row)
             for row in zip(*(column[best].tolist() for column in columns), strict=True)
         ]
+
+
+def _highest_of_each(rows: Numbers, scores: Scores) -> Numbers:
+    """For each run of equal rows, the place of its highest score; of equals, the first."""
+    is_first = np.diff(rows, prepend=-1) != 0
+    highest = np.maximum.reduceat(scores, np.flatnonzero(is_first))
+    places = np.flatnonzero(scores == highest[np.cumsum(is_first) - 1])
+    return np.asarray(places[np.diff(rows[places], prepend=-1) != 0])

@@ -63,19 +63,18 @@ class Shelf:
         self._link(touched | self._join_conversations(rows))
         for row, entry in replaced.items():
             if self._text_hash.values[row] == hash(entry.text):  # only its title has changed
-                self.put_vectors({entry.id: self.vectors.get(self.passages(np.array([row]))[0])})
+                self.put_vectors({entry.id: self.vectors.get(self.passages(np.array([row]))[0]).tobytes()})
         self.size = len(self.ids)
         self._erase(list(replaced))
 
-    def put_vectors(self, vectors: Mapping[str, NDArray[np.int8]]) -> None:
+    def put_vectors(self, vectors: Mapping[str, bytes]) -> None:
         known = [name for name in vectors if name in self.rows]
         rows = np.array([self.rows[name] for name in known], np.int64)
         counts = (self._first_passage.values[rows + 1] - self._first_passage.values[rows]).tolist()
-        fitting = [n for n, name in enumerate(known) if vectors[name].shape == (counts[n], DIMENSIONS)]
+        fitting = [n for n, name in enumerate(known) if len(vectors[name]) == counts[n] * DIMENSIONS]
         if fitting:
-            self.vectors.put(
-                self.passages(rows[fitting])[0], np.concatenate([vectors[known[n]] for n in fitting])
-            )
+            joined = np.frombuffer(b"".join([vectors[known[n]] for n in fitting]), np.int8)
+            self.vectors.put(self.passages(rows[fitting])[0], joined.reshape(-1, DIMENSIONS))
 
     def remove(self, ids: Iterable[str]) -> None:
         rows = [self.rows.pop(name) for name in ids if name in self.rows]

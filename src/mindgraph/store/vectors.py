@@ -34,12 +34,16 @@ class _Vectors(Table):
         return ids
 
     def get(self, ids: Collection[str]) -> dict[str, NDArray[np.int8]]:
+        return {
+            key: np.ndarray((len(data) // DIMENSIONS, DIMENSIONS), np.int8, data)
+            for key, data in self.as_bytes(ids).items()
+        }
+
+    def as_bytes(self, ids: Collection[str]) -> dict[str, bytes]:
+        """For those who join many: making an array of each takes as long as unsealing it."""
         unseal, name = self._sealer.unseal, self.name
-        found: dict[str, NDArray[np.int8]] = {}
-        for key, sealed in self._db.rows(f"SELECT id, sealed FROM {name} WHERE id {AMONG}", ids):
-            data = unseal(sealed, f"{name}/{key}")
-            found[key] = np.ndarray((len(data) // DIMENSIONS, DIMENSIONS), np.int8, data)
-        return found
+        rows = self._db.rows(f"SELECT id, sealed FROM {name} WHERE id {AMONG}", ids)
+        return {key: unseal(sealed, f"{name}/{key}") for key, sealed in rows}
 
     def matrix(self, ids: Sequence[str]) -> NDArray[np.int8]:
         """The first passage's vector for each id, and zeros for one that has none yet."""
