@@ -1,6 +1,9 @@
 import json
 import os
 import socket
+import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +14,7 @@ from exports import (
     write_claude_code_transcript,
     write_claude_export,
 )
+from mindgraph.engine import importing, priority
 from mindgraph.engine.caller import Caller
 from mindgraph.model.errors import NotFoundError
 from mindgraph.model.times import now
@@ -249,3 +253,32 @@ def test_a_cancelled_import_is_still_reported_so_after_a_restart(mind):
     mind.engine.writer.write(lambda change: change.store.imports.put(record))
     eventually(lambda: mind.call("import_status", id="cut", wait=1)["finished"])
     assert mind.call("import_status", id="cut")["phase"] == "cancelled"
+
+
+def test_an_import_finishes_though_others_keep_the_background_busy(mind, tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_STEADY_ARRIVALS", 2)
+    monkeypatch.setattr(mind.engine.background, "has_finished", lambda *_: time.sleep(0.05))
+    write_chatgpt_export(tmp_path / "may.zip", [chatgpt_chat("Baking", WALNUTS)])
+    job = mind.call("start_import", paths=[tmp_path / "may.zip"])["id"]
+
+    def remember_and_look():
+        mind.call("remember", text=f"The locker's code is {now():%f}")
+        return mind.call("import_status", id=job, wait=0.5)["finished"]
+
+    eventually(remember_and_look)
+    assert counts(mind.call("import_status", id=job)) == (1, 2, 1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sessions have a priority on Linux alone")
+def test_an_import_lowers_the_session_and_raises_it_though_the_kernel_first_refuses(mind, monkeypatch):
+    asked = []
+
+    def write_text(niceness):
+        asked.append(niceness)
+        if len(asked) == 2:
+            raise BlockingIOError
+
+    monkeypatch.setattr(priority, "_SESSION", SimpleNamespace(write_text=write_text))
+    monkeypatch.setattr(os, "getsid", lambda _: os.getpid())
+    mind.import_records(chat("a", "2024-02-29", "Hello"))
+    assert asked == ["10", "0", "0"]

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from mindgraph.engine.background import Background
+from mindgraph.engine.change import Change
 from mindgraph.engine.events import Events
 from mindgraph.engine.models import Models
+from mindgraph.engine.priority import SessionPriority
 from mindgraph.engine.reading import Reading
 from mindgraph.engine.writer import Writer
 from mindgraph.model.errors import MindGraphError, NotFoundError, StoppingError
@@ -21,6 +23,7 @@ from mindgraph.store.imports import Import, ImportState
 
 _REPORT_SECONDS = 0.25
 _COUNT_SECONDS = 2.0  # counting scans the tables
+_STEADY_ARRIVALS = 10
 
 _log = logging.getLogger(__name__)
 
@@ -54,6 +57,9 @@ class Importing:
         self._jobs: dict[str, Job] = {}
         self._starting = threading.Lock()
         self._turn = threading.Lock()
+        self._priority = SessionPriority()
+        self._arrivals = 0  # writes that gave the background new statements to look into
+        writer.observe(self._count_arrival)
 
     @property
     def is_reading(self) -> bool:
@@ -105,10 +111,11 @@ class Importing:
 
     def _run(self, job: Job) -> None:
         try:
-            if job.record.state is ImportState.READING:
-                with self._turn:
-                    self._read(job)
-            self._follow_background(job)
+            with self._priority.lowered():
+                if job.record.state is ImportState.READING:
+                    with self._turn:
+                        self._read(job)
+                self._follow_background(job)
             job.phase = "cancelled" if job.cancelled.is_set() else "done"
         except StoppingError:
             return
@@ -139,10 +146,12 @@ class Importing:
         self._writer.write(lambda change: change.store.imports.put(replace(job.record, state=state)))
 
     def _follow_background(self, job: Job) -> None:
+        """Until it rests or, as it never does while others keep storing, until the backlog has gone."""
         job.added = self._store.imports.added_by(job.record.id)  # for a client that waits no further
         job.phase, job.done, job.total = "distilling", 0, 0
         ticket = self._background.wake()
         most: dict[str, int] = {}
+        arrivals_when_drained: int | None = None
         while not (job.cancelled.is_set() or self._background.has_finished(ticket, _REPORT_SECONDS)):
             backlog = self._store.backlog()
             left = {
@@ -150,9 +159,17 @@ class Importing:
                 "reconciling": backlog.reconciling,
                 "embedding": backlog.embedding,
             }
+            if not any(left.values()):
+                if arrivals_when_drained is None:
+                    arrivals_when_drained = self._arrivals
+                elif self._arrivals >= arrivals_when_drained + _STEADY_ARRIVALS:
+                    return
             most = {phase: max(count, most.get(phase, 0)) for phase, count in left.items()}
             phase = next((phase for phase, count in left.items() if count), "reconciling")
             self._advance(job, phase, most[phase] - left[phase], most[phase])
+
+    def _count_arrival(self, change: Change) -> None:
+        self._arrivals += bool(change.embedded_statements)
 
     def _advance(self, job: Job, phase: str, done: int, total: int) -> None:
         job.phase, job.done, job.total = phase, done, total

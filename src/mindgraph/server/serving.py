@@ -14,7 +14,6 @@ from starlette.types import Receive, Scope, Send
 from mindgraph.client.address import Address
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import load_operations
-from mindgraph.engine.priority import lower_this_session
 from mindgraph.model.requests import REQUEST_HEADER
 from mindgraph.server.browser import browser_routes
 from mindgraph.server.calls import Calls
@@ -67,7 +66,7 @@ class Serving:
         on_ready()
         lock = self._engine.profile.lock
         own = lock.stat()
-        needed_at, was_importing = time.monotonic(), False
+        needed_at = time.monotonic()
         while not self._server.should_exit:
             time.sleep(0.5)
             try:
@@ -76,9 +75,6 @@ class Serving:
                 has_folder = False
             if not has_folder:
                 os._exit(0)  # closing the database could write some of the folder back
-            if bool(self._engine.importing.unfinished()) != was_importing:
-                was_importing = not was_importing
-                lower_this_session(was_importing)
             if self._engine.is_needed:
                 needed_at = time.monotonic()
             if min(time.monotonic() - needed_at, self._guard.idle_seconds) > self._patience:
