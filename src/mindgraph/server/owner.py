@@ -69,6 +69,8 @@ def _serve(
     gc.set_threshold(100_000, 20, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     share_arenas()
+    # A request gives up the GIL at each query, and by default waits 5 ms for a busy thread to hand it back.
+    sys.setswitchinterval(0.0003)
     from mindgraph.vault.profiles import unlock
 
     unlocked = unlock(profile, passphrase)
