@@ -80,7 +80,7 @@ def measure(count):
     brain.place(np.arange(count - 400))
     replies = [json.dumps(brain.reply(np.arange(count - late))) for late in range(400, -1, -100)]
     began = time.process_time()
-    scenes = [Scene.from_reply(json.loads(reply)) for reply in replies]
+    scenes = [Scene(json.loads(reply)) for reply in replies]
     print(f"  decoding a scene, off the UI thread: CPU {(time.process_time() - began) / 5 * 1e3:.0f} ms")
 
     window = QWidget()

@@ -1,5 +1,7 @@
 """What the person can change, with the question asked before and the notice shown after."""
 
+from textwrap import shorten
+
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from mindgraph_desktop.look.dialogs import Options, Prompt, choice_field, line_field, text_field
@@ -11,6 +13,7 @@ from mindgraph_desktop.views.purge_preview import purge_preview, purged_amounts
 from mindgraph_desktop.wording import GENERAL, amounts
 
 _NOTICE_SECONDS = 8
+_MOST_QUOTED, _LONGEST_QUOTE = 2, 120
 _VISIBILITIES = {
     "shared": "Every agent that you have connected.",
     "walled": "Only agents that work in its project's folders.",
@@ -23,17 +26,32 @@ class Edits:
         self._window, self._state, self._runner, self._notices = window, state, state.runner, notices
 
     def apply(
-        self, work: Work, outcome: str, failed: Failed | None = None, *, is_reversal: bool = False
+        self,
+        work: Work,
+        outcome: str,
+        failed: Failed | None = None,
+        *,
+        then: Act | None = None,
+        is_reversal: bool = False,
     ) -> None:
         """One step, which the notice offers to take back. For an undo, that takes a redo."""
-        take_back = self.redo if is_reversal else self.undo
-        self._runner.write(work, lambda _: self._tell(outcome, ("Undo", take_back)), failed)
+
+        def done(_: object) -> None:
+            if then:
+                then()
+            self._tell(outcome, ("Undo", self.redo if is_reversal else self.undo))
+
+        self._runner.write(work, done, failed)
 
     def undo(self) -> None:
-        self._runner.write(call("undo"), lambda _: self._tell("Undone", ("Redo", self.redo)))
+        self._runner.write(
+            call("undo"), lambda reply: self._tell("Undone", ("Redo", self.redo), _affected(reply))
+        )
 
     def redo(self) -> None:
-        self._runner.write(call("redo"), lambda _: self._tell("Redone", ("Undo", self.undo)))
+        self._runner.write(
+            call("redo"), lambda reply: self._tell("Redone", ("Undo", self.undo), _affected(reply))
+        )
 
     def remember(self) -> None:
         text = text_field("Something true about you or your work")
@@ -59,10 +77,10 @@ class Edits:
             self._undoable("Edited"),
         )
 
-    def move(self, record: Json) -> None:
+    def move(self, subject: str, record: Json) -> None:
         project = self._project_field(record["project"])
         explanation = "Choose a project, or type the name of a new one."
-        Prompt(self._window, f"Move this {record['type']}", explanation, "Move", project).ask(
+        Prompt(self._window, f"Move this {subject}", explanation, "Move", project).ask(
             self._runner,
             lambda: call("move", id=record["id"], project=_project(project.currentText())),
             self._undoable("Moved"),
@@ -82,7 +100,11 @@ class Edits:
         def ask(standing: Json) -> None:
             level = Options(_VISIBILITIES, standing["visibility"])
             Prompt(
-                parent or self._window, f"Who may see this {subject}?", "You always do.", "Save", level
+                parent or self._window,
+                f"Who may see this {subject}?",
+                "You always can. Choose which agents may too.",
+                "Save",
+                level,
             ).ask(self._runner, lambda: call("visibility", target=target, level=level.chosen), tell)
 
         def tell(standing: Json) -> None:
@@ -151,6 +173,14 @@ class Edits:
     def _tell(self, outcome: str, action: tuple[str, Act] | None = None, detail: str = "") -> None:
         self._notices.show("edit", Notice("good", outcome, detail, action, seconds=_NOTICE_SECONDS))
         self._state.refresh()
+
+
+def _affected(reply: Json) -> str:
+    """Undo reaches back to changes that the person may not have in mind, such as a replacement."""
+    texts = [memory["text"] for memory in reply["memories"]]
+    if len(texts) > _MOST_QUOTED:
+        return ""
+    return "\n".join(f"“{shorten(text, _LONGEST_QUOTE, placeholder='…')}”" for text in texts)
 
 
 def _project(chosen: str) -> str:

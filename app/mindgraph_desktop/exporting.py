@@ -19,7 +19,7 @@ def export_everything(window: QWidget, runner: Runner, notices: Notices) -> None
     tell = partial(notices.show, "export")
 
     def start(path: str) -> None:
-        tell(Notice("info", "Exporting…"))
+        tell(Notice("busy", "Exporting…"))
         runner.run(
             partial(_write, Path(path)),
             lambda _: tell(Notice("good", "Exported", f"{path} is not encrypted: keep it safe.")),

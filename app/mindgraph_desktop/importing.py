@@ -1,7 +1,6 @@
 """Starts imports, and tells how they and the models' downloads are going."""
 
 from functools import partial
-from pathlib import PurePath
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -12,7 +11,7 @@ from mindgraph_desktop.look.dialogs import choose_files, choose_folder
 from mindgraph_desktop.runner import Json, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.notices import Notice, Notices
-from mindgraph_desktop.wording import amounts, count, dotted, file_names, sentence
+from mindgraph_desktop.wording import amounts, count, dotted, file_names, file_problem, sentence
 
 # Each phase's words, and where it starts and ends on the bar.
 _PHASES = {
@@ -37,6 +36,8 @@ class Importing(QObject):
         state.status_changed.connect(self._follow_status)
 
     def start(self, paths: list[str]) -> None:
+        for key in self._finished:  # this is the next try, after any that failed
+            self._notices.dismiss(key)
         self._runner.write(call("start_import", paths=paths), self._begin)
 
     def choose_files(self) -> None:
@@ -127,7 +128,7 @@ class Importing(QObject):
 
 def _outcome(report: Json) -> Notice:
     name, skipped = file_names(report["paths"]), report["skipped"]
-    problems = [f"{PurePath(one['path']).name}: {sentence(one['reason'])}" for one in skipped[:_MOST_NAMED]]
+    problems = [file_problem(one) for one in skipped[:_MOST_NAMED]]
     if len(skipped) > _MOST_NAMED:
         problems.append(f"And {count(len(skipped) - _MOST_NAMED, 'other')}.")
     if report["error"]:

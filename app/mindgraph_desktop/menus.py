@@ -16,6 +16,8 @@ from mindgraph_desktop.workspace import Workspace
 
 Item = tuple[str, str, Act] | None  # its name, its keys apart by spaces, what it does; None is a line
 
+_RESTORE, _DEMO, _SETTINGS, _QUIT = "Restore a backup…", "Open the demo", "Settings…", "Quit"
+
 
 def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> None:
     importing, edits, brain = workspace.importing, workspace.edits, workspace.brain
@@ -32,12 +34,12 @@ def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> No
             ("Export everything…", "", partial(export_everything, window, state.runner, workspace.notices)),
             None,
             ("Back up…", "", partial(back_up, window, state)),
-            ("Restore a backup…", "", partial(restore, window, state)),
+            (_RESTORE, "", partial(restore, window, state)),
             None,
-            ("Open the demo", "", importing.open_demo),
-            ("Settings…", "Ctrl+,", lambda: state.settings_wanted.emit("")),
+            (_DEMO, "", importing.open_demo),
+            (_SETTINGS, "Ctrl+,", lambda: state.settings_wanted.emit("")),
             None,
-            ("Quit", "Ctrl+Q Ctrl+W", window.close),
+            (_QUIT, "Ctrl+Q Ctrl+W", window.close),
         ],
         "Edit": [
             ("Undo", "Ctrl+Z", edits.undo),
@@ -81,6 +83,7 @@ def install_menus(window: QMainWindow, workspace: Workspace, state: State) -> No
             lambda: brain.view.set_neighbourhood_only(only.isChecked()),
         )
         only.setCheckable(True)
+    state.reach_changed.connect(partial(_follow_reach, window, state))
     if isinstance(bar, QMenu):
         workspace.top_bar.menu.setMenu(bar)
     else:
@@ -93,6 +96,11 @@ def _add(window: QMainWindow, menu: QMenu, name: str, keys: str, act: Act) -> QA
     action.triggered.connect(lambda: act())
     window.addAction(action)  # or its keys would work only while the menu is open
     return action
+
+
+def _follow_reach(window: QMainWindow, state: State) -> None:
+    for action in window.actions():
+        action.setEnabled(not state.is_lost or action.text() in (_RESTORE, _DEMO, _SETTINGS, _QUIT))
 
 
 def _save_picture(workspace: Workspace, brain: BrainPage) -> None:

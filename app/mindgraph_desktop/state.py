@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mindgraph.client import Client
 from mindgraph.model.places import Profile
 from mindgraph.model.times import format_time
 from mindgraph_desktop.brain import Scene
@@ -25,6 +26,7 @@ class Filter:
 
 class State(QObject):
     changed = Signal()  # the owner's data, at most a few times a second
+    reach_changed = Signal()  # `is_lost`
     status_changed = Signal()
     scene_changed = Signal()
     selection_changed = Signal()
@@ -45,8 +47,10 @@ class State(QObject):
         self.profile = profile
         self.runner = Runner(profile, self)
         self.status: Json = {}  # empty until the owner has answered
+        self.is_lost = False  # the owner cannot be reached, and the person has been told why
         self.restricted: dict[str, str] = {}  # walled or private, by id
         self.scene = Scene.empty()
+        self.has_scene = False  # a large one comes seconds after the status
         self.selected: str | None = None
         self.record: Json | None = None  # the selection's, a moment after it
         self.filter = Filter()
@@ -56,14 +60,23 @@ class State(QObject):
         self._status = Lane(self.runner, self._take_status)
         self._scene = Lane(self.runner, self._take_scene)
         self._record = Lane(self.runner, self._take_record, lambda _: self.select(None))
-        self._asked_at = self._scene_seconds = 0.0
+        self._scene_seconds = 0.0
         self._refresh = QTimer(self, singleShot=True)
         self._refresh.timeout.connect(self.refresh)
         self.runner.heard.connect(self._hear)
+        self.runner.lost.connect(lambda: self._set_lost(True))
 
     @property
     def as_of(self) -> str | None:
         return None if self.moment is None else format_time(datetime.fromtimestamp(self.moment, UTC))
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.status) and not self.is_lost
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.filter != Filter()
 
     @property
     def is_empty(self) -> bool:
@@ -91,7 +104,7 @@ class State(QObject):
         else:
             self._record.replace(call("show", id=memory))
         row = self.scene.row_of(memory)
-        self.set_focus(None if row is None else self.scene.projects[self.scene.project[row]].id)
+        self.set_focus(None if row is None else self.scene.project_of(row).id)
         self.selection_changed.emit()
 
     def visit(self, memory: str) -> None:
@@ -117,14 +130,19 @@ class State(QObject):
 
     def refresh(self) -> None:
         self._refresh.stop()
-        self._asked_at = time.monotonic()
         self._status.ask(lambda client: client.call("status") | client.call("restrictions"))
-        self._scene.ask(lambda client: Scene.from_reply(client.call("graph")))
+        self._scene.ask(_timed_scene)
         if self.selected:
             self._record.ask(call("show", id=self.selected))
         self.changed.emit()
 
+    def _set_lost(self, is_lost: bool) -> None:
+        if is_lost != self.is_lost:
+            self.is_lost = is_lost
+            self.reach_changed.emit()
+
     def _hear(self, event: Json) -> None:
+        self._set_lost(False)
         if event["type"] == "connected" or (event["type"] == "import" and event["finished"]):
             self.refresh()
         elif event["type"] in ("changed", "watching"):
@@ -144,16 +162,23 @@ class State(QObject):
         if self.is_busy and not status["warnings"]:  # the background's last steps send no event
             self._refresh_soon()
 
-    def _take_scene(self, scene: Scene) -> None:
-        self._scene_seconds = time.monotonic() - self._asked_at
-        self.scene = scene
+    def _take_scene(self, answer: tuple[Scene, float]) -> None:
+        scene, self._scene_seconds = answer
+        before, self.scene, self.has_scene = self.scene, scene, True
         if self.filter.project is not None and self.project_name(self.filter.project) is None:
             self.set_filter(project=None)
         if self.filter.source is not None and self.filter.source not in scene.sources:
             self.set_filter(source=None)
         self.scene_changed.emit()
+        if scene.legend != before.legend:  # pages colour their rows by it
+            self.changed.emit()
 
     def _take_record(self, record: Json | None) -> None:
         if record != self.record:
             self.record = record
             self.record_changed.emit()
+
+
+def _timed_scene(client: Client) -> tuple[Scene, float]:
+    began = time.monotonic()
+    return Scene(client.call("graph")), time.monotonic() - began

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMainWindow, QSystemTrayIcon
 
 from mindgraph.client.demo import DEMO_PROFILE
 from mindgraph.model.places import DEFAULT_PROFILE, Profile, config_folder
-from mindgraph_desktop.keys.recovery_key import Offer
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.text import Label
 from mindgraph_desktop.menus import install_menus
@@ -43,7 +42,6 @@ class Window(QMainWindow):
         self._restore_geometry()
 
         self.state.settings_wanted.connect(self._open_settings)
-        Offer(self, self.state, self.workspace.notices)
         self.state.runner.start()
         if profile.name == DEMO_PROFILE:
             self.workspace.importing.open_demo()
@@ -68,7 +66,7 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _paths(event.mimeData()):
+        if _paths(event.mimeData()) and not self.state.is_lost:
             # After a move, the file manager may delete the file.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()

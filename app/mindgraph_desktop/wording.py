@@ -1,5 +1,6 @@
 """Dates, counts and names as a person says them. Times are shown in the local zone."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from pathlib import PurePath
 
@@ -26,7 +27,7 @@ def source_name(source: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + ("es" if noun.endswith("ch") else "s")
     return f"{number:,} {noun if number == 1 else plural}"
 
 
@@ -42,7 +43,7 @@ def sentence(message: str) -> str:
     """One of the owner's one-line messages."""
     first = message.split(" ", 1)[0]
     message = message[:1].upper() + message[1:] if first.isalpha() else message
-    return message.replace("`", "") + ("" if message.endswith((".", "?", "!")) else ".")
+    return re.sub("`([^`]*)`", r"“\1”", message) + ("" if message.endswith((".", "?", "!")) else ".")
 
 
 def dotted(*parts: str | None) -> str:
@@ -52,6 +53,10 @@ def dotted(*parts: str | None) -> str:
 def file_names(paths: list[str]) -> str:
     first = PurePath(paths[0]).name or paths[0]
     return first if len(paths) == 1 else f"{first} and {len(paths) - 1} more"
+
+
+def file_problem(problem: Json) -> str:
+    return f"{PurePath(problem['path']).name}: {sentence(problem['reason'])}"
 
 
 def local(moment: str | float) -> datetime:
@@ -81,9 +86,11 @@ def day_and_time(moment: str) -> str:
 
 
 def validity(memory: Json) -> str:
-    if memory["valid_to"]:
-        return f"Valid {short_day(memory['valid_from'])} to {short_day(memory['valid_to'])}"
-    return f"{day(memory['valid_from'])} to now"
+    start = short_day(memory["valid_from"])
+    if not memory["valid_to"]:
+        return f"Since {start}"
+    end = short_day(memory["valid_to"])
+    return f"Only on {start}" if start == end else f"{start} to {end}"
 
 
 def speaker(message: Json) -> str:

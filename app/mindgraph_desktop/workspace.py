@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
 from mindgraph_desktop.brain import opengl_available
 from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.importing import Importing
+from mindgraph_desktop.keys.recovery_key import Offer
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.widgets import column, frame, row, rule
 from mindgraph_desktop.pages.agents.page import AgentsPage
@@ -21,6 +22,7 @@ from mindgraph_desktop.pages.welcome import Welcome
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.browser import BrowserNotices
 from mindgraph_desktop.views.inspector import Inspector
+from mindgraph_desktop.views.loading import LoadingNotice
 from mindgraph_desktop.views.notices import Notices
 from mindgraph_desktop.views.results import Results
 from mindgraph_desktop.views.sidebar import Sidebar
@@ -58,7 +60,7 @@ class Workspace(QFrame):
         pages = (self.brain, self.memories, self.chats, self.topics, self.agents, self.review, self.dream)
         self.pages: list[Page] = [page for page in pages if page]
         self.waiting = Waiting(state)
-        self._is_lost = False
+        LoadingNotice(self, state, self.notices)
         self._before_reading: Page | None = None
         self._lay_out()
         self._connect()
@@ -108,9 +110,8 @@ class Workspace(QFrame):
         self._bottom = frame(column(rule(), self.timeline, gap=0))
         self._right = frame(row(rule(upright=True), self.inspector, gap=0))
         self._middle = frame(column(self._top, self._stage, self._bottom, gap=0, grow=self._stage))
-        self._body = frame(
-            row(self._left, rule(upright=True), self._middle, self._right, gap=0, grow=self._middle)
-        )
+        panels = row(self._left, rule(upright=True), self._middle, self._right, gap=0, grow=self._middle)
+        self._body = frame(column(Offer(self._state), panels, gap=0, grow=panels))
         self._whole = QStackedWidget()
         self._whole.addWidget(self.waiting)
         self._whole.addWidget(self._body)
@@ -119,6 +120,7 @@ class Workspace(QFrame):
     def _connect(self) -> None:
         state = self._state
         for signal in (
+            state.reach_changed,
             state.status_changed,
             state.scene_changed,
             state.record_changed,
@@ -133,21 +135,13 @@ class Workspace(QFrame):
         self.agents.turned.connect(self._arrange)
         state.flight_wanted.connect(self._follow_flight)
         state.project_wanted.connect(self._show_project)
-        state.runner.lost.connect(lambda: self._set_lost(True))
-        state.runner.heard.connect(lambda: self._set_lost(False))
         state.runner.failed.connect(self.notices.report)
         if self.brain:
             self.results.hits_changed.connect(self.brain.view.set_hits)
 
-    def _set_lost(self, is_lost: bool) -> None:
-        if is_lost != self._is_lost:
-            self._is_lost = is_lost
-            self._arrange()
-
     def _arrange(self) -> None:
         state, is_roomy = self._state, self.width() >= _ROOMY
-        is_open = bool(state.status) and not self._is_lost
-        is_new = state.is_empty
+        is_open, is_new = state.is_open, state.is_empty
         is_searching = bool(self.top_bar.search.text().strip())
         if is_new:
             self.tabs.setCurrentIndex(0)
@@ -162,8 +156,8 @@ class Workspace(QFrame):
         self._top.setVisible(not is_new)
         self._bottom.setVisible(self.page.follows_time and state.scene.count > 0)
         self.top_bar.search.setEnabled(is_open and not is_new)
-        waiting = state.status.get("to_review")
-        self.tabs.setTabText(self.pages.index(self.review), f"Review {waiting}" if waiting else "Review")
+        doubts = state.status.get("to_review")
+        self.tabs.setTabText(self.pages.index(self.review), f"Review ({doubts:,})" if doubts else "Review")
         if is_open != (self._whole.currentWidget() is self._body):
             self._whole.setCurrentWidget(self._body if is_open else self.waiting)
             if is_open:
@@ -189,8 +183,10 @@ class Workspace(QFrame):
             self.tabs.setCurrentIndex(self.pages.index(self.brain))
 
     def _show_project(self, project: str) -> None:
-        """The brain flies to it, and any other page narrows to it."""
+        """The brain flies to it, and a page that can narrows to it."""
         state = self._state
+        if not self.page.follows_filter:
+            self.tabs.setCurrentIndex(0)
         if self.brain and self.page is self.brain:
             if state.filter.project is not None:
                 state.set_filter(project=project)

@@ -10,7 +10,7 @@ prepare_opengl()
 def scenes():
     """A brain, and the same with three more memories."""
     brain = Growing(403, 4)
-    return [Scene.from_reply(brain.reply(range(count))) for count in (400, 403)]
+    return [Scene(brain.reply(range(count))) for count in (400, 403)]
 
 
 @pytest.fixture

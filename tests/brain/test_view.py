@@ -177,7 +177,7 @@ def test_a_visit_centres_a_memory_and_calls_out_its_links_without_overlaps(qtbot
 
 
 def test_forty_projects_have_labels_that_keep_apart_from_every_side(view):
-    scene = Scene.from_reply(Growing(500, 40).reply())
+    scene = Scene(Growing(500, 40).reply())
     view.set_scene(scene)
     assert len({project.colour for project in scene.projects}) == 40
     for turn in range(0, 360, 72):

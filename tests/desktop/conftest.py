@@ -5,8 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import QCoreApplication, Qt
 
-from desktop.driving import until
-from exports import jsonl, write
+from desktop.driving import bring_in, until
 from mindgraph.client import Client
 from mindgraph.model.places import Profile
 from mindgraph_desktop import workspace
@@ -39,7 +38,7 @@ def story():
     talk = chat("storage", "2025-06-12", *turns, title="Storage", source="claude", project="Ledgerly")
     talk += chat("bikes", "2025-04-01", "Which tyres suit gravel?", title="Tyres", source="codex")
     return [
-        *(record | {"distilled": True} if record["type"] == "message" else record for record in talk),
+        *talk,
         memory(
             "postgres",
             "Ledgerly uses Postgres",
@@ -68,10 +67,7 @@ def story():
 def shared(tmp_path_factory):
     """A client of the shared owner, and the environment in which that owner was started."""
     client = Client(Profile.named("window"))
-    path = write(tmp_path_factory.mktemp("story") / "story.jsonl", jsonl(story()))
-    report = client.call("start_import", paths=[str(path)])
-    while not report["finished"]:
-        report = client.call("import_status", id=report["id"], wait=5)
+    bring_in(client, tmp_path_factory.mktemp("story"), story())
     yield client, dict(os.environ)
     client.stop()
 

@@ -6,8 +6,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QTextEdit,
+)
 
+from exports import jsonl, write
 from mindgraph_desktop.look.dialogs import Prompt
 
 LEFT = Qt.MouseButton.LeftButton
@@ -25,12 +34,28 @@ def until(condition, seconds=120):
     return result
 
 
+def bring_in(owner, folder, records):
+    """Imports them as they are, so that no model's opinion adds memories."""
+    ready = [one | {"distilled": True} if one["type"] == "message" else one for one in records]
+    report = owner.call("start_import", paths=[str(write(folder / "records.jsonl", jsonl(ready)))])
+    while not report["finished"]:
+        report = owner.call("import_status", id=report["id"], wait=5)
+
+
+def _shown(widget, kind):
+    """Not those of its dialogs, which Qt counts among its children."""
+    return [one for one in widget.findChildren(kind) if one.isVisible() and one.window() is widget.window()]
+
+
+def _uncovered(widget):
+    """QTest would go straight through a dialog, even one that still waits for the owner's answer."""
+    return QApplication.activeModalWidget() in (None, widget.window())
+
+
 def words(widget):
     """All that can be read in it."""
-    labels = [label.text() for label in widget.findChildren(QLabel) if label.isVisible()]
-    return "\n".join(
-        labels + [text.toPlainText() for text in widget.findChildren(QTextEdit) if text.isVisible()]
-    )
+    labels = [label.text() for label in _shown(widget, QLabel)]
+    return "\n".join(labels + [text.toPlainText() for text in _shown(widget, QTextEdit)])
 
 
 def read(widget, text):
@@ -38,24 +63,17 @@ def read(widget, text):
 
 
 def find_button(widget, name):
-    named = (
-        b for b in widget.findChildren(QAbstractButton) if name in (b.text().strip(), b.accessibleName())
-    )
-    return next((button for button in named if button.isVisible() and button.isEnabled()), None)
+    named = (b for b in _shown(widget, QAbstractButton) if name in (b.text().strip(), b.accessibleName()))
+    return next((button for button in named if button.isEnabled()), None)
 
 
 def press(widget, name):
-    """QTest would click straight through a question that is still waiting for the owner's answer."""
-
-    def uncovered():
-        button = find_button(widget, name)
-        return button if button and QApplication.activeModalWidget() in (None, button.window()) else None
-
-    QTest.mouseClick(until(uncovered), LEFT)
+    QTest.mouseClick(until(lambda: _uncovered(widget) and find_button(widget, name)), LEFT)
 
 
 def choose(menu, *path):
     """Open a menu and click through it."""
+    until(lambda: not QApplication.activeModalWidget())
     menu.popup(menu.pos())
     for name in path:
         action = next(action for action in menu.actions() if action.text() == name)
@@ -69,7 +87,7 @@ def titles(rows):
 
 
 def spot_of(rows, title):
-    until(lambda: title in titles(rows))
+    until(lambda: rows.isVisible() and _uncovered(rows) and title in titles(rows))
     index = rows.index_of(next(row.key for row in rows.rows if row.key and row.title == title))
     rows.scrollTo(index)
     return rows.visualRect(index).center()
@@ -86,18 +104,23 @@ def choose_for_row(rows, title, item):
 
 
 def keys(window, sequence):
+    until(lambda: _uncovered(window))
     window.activateWindow()
     until(window.isActiveWindow)
     QTest.keySequence(window.focusWidget() or window, QKeySequence(sequence))
 
 
-def _opened(window, kind):
-    return until(lambda: next((dialog for dialog in window.findChildren(kind) if dialog.isVisible()), None))
+def _opened(window, kind, is_wanted=lambda _: True):
+    return until(lambda: next((d for d in window.findChildren(kind) if d.isVisible() and is_wanted(d)), None))
+
+
+def message(window, title):
+    return _opened(window, QDialog, lambda dialog: dialog.accessibleName() == title)
 
 
 def prompt(window, text=None):
     """The open question, with `text` typed over its first field."""
-    dialog = _opened(window, Prompt)
+    dialog = _opened(window, Prompt, lambda one: one.confirm.isEnabled())  # not one that is being answered
     if text is not None:
         QTest.keySequence(dialog.focusWidget(), QKeySequence.StandardKey.SelectAll)
         QTest.keyClick(dialog.focusWidget(), Qt.Key.Key_Delete)

@@ -6,8 +6,9 @@ import re
 from contextlib import closing
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 
-from desktop.driving import click_row, find_button, press, prompt, read, until, words
+from desktop.driving import click_row, message, press, prompt, read, until, words
 
 
 def as_extension(owner, route, body, token=""):
@@ -23,14 +24,15 @@ def test_a_browser_is_paired_warned_about_and_revoked(window, owner):
     click_row(settings.sections, "Browser")
     read(settings, "No browser is paired")
     press(settings, "Connect Chrome…")
-    press(settings, "Copy the code")
+    guide = message(settings, "Connect Chrome")
+    press(guide, "Copy the code")
     code = QGuiApplication.clipboard().text()
-    assert code in words(settings)
+    assert code in words(guide)
 
     letters = re.sub(r"^\d+|-", "", code)
     token = as_extension(owner, "pair", {"code": letters, "name": "Chrome on Linux"})["token"]
     read(settings, "no capture yet")
-    until(lambda: not find_button(settings, "New code"))
+    until(lambda: not QApplication.activeModalWidget())
 
     as_extension(owner, "report", {"broken": ["claude"]}, token)
     read(window.workspace, "Capture has stopped working")

@@ -1,10 +1,23 @@
 """What the person changes in the window reaches the owner, and can be taken back."""
 
+import threading
+
 from PySide6.QtTest import QTest
 
 from desktop import driving
-from desktop.driving import choose, choose_for_row, click_row, keys, press, prompt, read, titles, until, words
-from exports import jsonl, write
+from desktop.driving import (
+    bring_in,
+    choose,
+    choose_for_row,
+    click_row,
+    keys,
+    press,
+    prompt,
+    read,
+    titles,
+    until,
+    words,
+)
 from product import chat
 
 
@@ -27,6 +40,7 @@ def test_a_memory_is_written_edited_pinned_moved_and_forgotten(window, owner):
     read(inspector, "My bicycle is red")
     keys(window, "Ctrl+Z")
     read(inspector, "My bicycle is green")
+    read(window, "Undone\n“My bicycle is green”")
     keys(window, "Ctrl+Shift+Z")
     read(inspector, "My bicycle is red")
 
@@ -64,17 +78,27 @@ def test_projects_are_renamed_and_merged(window, owner):
     assert {p["name"]: p["memories"] for p in owner.call("projects")["projects"]}["Loft"] == 2
 
 
-def test_each_doubt_takes_one_key(window, owner):
+def test_each_doubt_takes_one_key_even_after_a_quick_undo(window, owner):
     space = window.workspace
-    waiting = owner.call("review")["waiting"]
+
+    def doubts():
+        return [(change["old"], change["new"]["id"]) for change in owner.call("review")["changes"]]
+
     space.open_page(space.review)
-    for key in "NB":
-        change = owner.call("review")["changes"][0]
-        read(space.review, change["old"]["text"])
+    read(space.review, doubts()[0][0]["text"])
+    both_asked = threading.Event()
+    window.state.runner.write(lambda _: both_asked.wait())
+    keys(window, "B")
+    keys(window, "Ctrl+Z")
+    both_asked.set()
+    read(window, "Undone")
+    for key, ending in (("N", "replaced"), ("B", None)):
+        old, _ = doubt = doubts()[0]
+        until(lambda: window.state.runner.is_idle and old["text"] in words(space.review))  # noqa: B023
         keys(window, key)
-        waiting -= 1
-        until(lambda: window.state.status["to_review"] == waiting)  # noqa: B023
-        assert owner.call("show", id=change["old"]["id"])["ending"] == {"N": "replaced", "B": None}[key]
+        until(lambda: window.state.runner.is_idle)
+        assert doubt not in doubts()
+        assert owner.call("show", id=old["id"])["ending"] == ending
 
 
 def test_a_private_memory_leaves_the_briefing_and_the_portrait(window, owner):
@@ -124,7 +148,7 @@ def test_handoffs_directives_and_dreams_can_be_acted_on(window, owner):
 
 def test_a_memory_a_chat_and_a_project_are_purged_after_a_preview(window, owner, tmp_path):
     said = chat("voyage", "2025-05-05", "The passage is booked.", "Good.", title="Voyage", project="Atlantis")
-    owner.call("start_import", paths=[str(write(tmp_path / "voyage.jsonl", jsonl(said)))])
+    bring_in(owner, tmp_path, said)
     key = owner.call("remember", text="The vault code is 4471", project="Atlantis")["id"]
     owner.call("remember", text="The submarine is yellow", project="Atlantis")
     space = window.workspace
@@ -139,7 +163,6 @@ def test_a_memory_a_chat_and_a_project_are_purged_after_a_preview(window, owner,
     read(window, "Purged 1 memory")
     until(lambda: window.state.selected is None)
 
-    until(lambda: owner.call("conversations", project="Atlantis")["conversations"])
     window.state.reading_wanted.emit("voyage", "")
     choose(until(lambda: driving.find_button(space.chats.reader, "More actions")).menu(), "Purge…")
     read(dialog := prompt(window), "You: The passage is booked.")

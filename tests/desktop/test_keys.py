@@ -1,19 +1,14 @@
 """The recovery key, the passphrase, backups and shredding, from the window."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
-from desktop.driving import choose, click_row, pick_path, press, prompt, read, until, words
+from desktop.driving import choose, click_row, drop, message, pick_path, press, prompt, read, until, words
 from keychain import key_files
 from mindgraph.client import Client
 from mindgraph.model.places import Profile
 from mindgraph.vault.profiles import describe_key, unlock
 from mindgraph.vault.recovery import to_recovery_key
-
-
-def message(window, title):
-    dialogs = lambda: (d for d in window.findChildren(QDialog) if d.isVisible())  # noqa: E731
-    return until(lambda: next((d for d in dialogs() if d.accessibleName() == title), None))
 
 
 def answer(window, verb, *texts):
@@ -30,11 +25,15 @@ def test_a_profile_from_its_lost_key_to_its_shredding(open_window, tmp_path):
     key_files()[0].unlink()
     window = open_window(profile)
     read(window, "This profile needs its key")
+    assert not drop(window, tmp_path)
+    offered = {action.text() for action in window.actions() if action.isEnabled()}
+    assert "Restore a backup…" in offered and "New memory…" not in offered
     press(window, "Use the recovery key…")
     read(answer(window, "Recover", key[:-5]), "has 52")
     answer(window, "Recover", key.lower())
     press(message(window, "Recovered"), "Done")
     read(window, "Drop a ChatGPT")
+    assert all(action.isEnabled() for action in window.actions())
 
     window.state.settings_wanted.emit("Keys and backups")
     settings = window.settings
@@ -49,7 +48,7 @@ def test_a_profile_from_its_lost_key_to_its_shredding(open_window, tmp_path):
 
     click_row(settings.sections, "Profiles")
     press(settings, "Shred default")
-    assert "synced machines" in words(prompt(settings))
+    assert "synced computers" in words(prompt(settings))
     read(answer(settings, "Shred", "yes"), "Nothing was shredded")
     answer(settings, "Shred", "default")
     read(window, "has been removed")

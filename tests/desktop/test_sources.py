@@ -11,6 +11,9 @@ def test_an_unreadable_file_is_named_and_a_link_is_not_taken(window, tmp_path):
     assert not drop(window, QUrl("https://example.invalid/chats.zip"))
     assert drop(window, exports.write(tmp_path / "broken.zip", b"PK\x03\x04 not a zip"))
     read(window, "Could not import broken.zip")
+    assert drop(window, exports.write(tmp_path / "again.zip", b"PK\x03\x04 nor this"))
+    read(window, "Could not import again.zip")
+    assert "broken.zip" not in driving.words(window)
 
 
 def test_an_import_is_cancelled_and_then_removed(window, owner, tmp_path):

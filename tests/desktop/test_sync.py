@@ -35,6 +35,6 @@ def test_a_project_is_kept_here_and_another_machine_is_joined_and_left(window, o
     read(settings, "studio\nLast synced")
     press(settings, "Stop syncing…")
     press(prompt(window), "Stop syncing")
-    read(settings, "This is my first machine")
+    read(settings, "This is my first computer")
     press(settings, "Sync it")
     until(lambda: not owner.call("sync_status")["kept"])

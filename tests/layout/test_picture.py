@@ -46,7 +46,7 @@ def filled(mind):
 
 
 def scene_of(mind):
-    return Scene.from_reply(mind.call("graph"))
+    return Scene(mind.call("graph"))
 
 
 def test_an_empty_profile_is_an_empty_scene(mind):

@@ -17,11 +17,7 @@ LINKS = {
     "related": "#93A3C2",
 }
 
-TEXT = "#E9EEF7"
-SOFT_TEXT = "#A9B4C8"
-FAINT_TEXT = "#7F8BA3"
 PANEL = "#0B0F18"
-RULE = "#263044"
 WHITE = "#FFFFFF"
 
 _FURTHER = 48

@@ -36,7 +36,7 @@ class SceneProject:
 
 
 class Scene:
-    """Building one is safe on any thread."""
+    """Built from the reply to the `graph` operation, on any thread."""
 
     def __init__(self, reply: Mapping[str, Any]) -> None:
         column = {name: _unpack(reply["columns"][name], dtype) for name, dtype in _COLUMNS.items()}
@@ -48,6 +48,7 @@ class Scene:
             SceneProject(p["id"], p["name"], palette.project_colour(p["slot"]), p["count"])
             for p in reply["projects"]
         ]
+        self.legend = {project.name: project.colour for project in self.projects}
         self.kinds: list[str] = reply["kinds"]
         self.sources: list[str] = reply["sources"]
         self.endings: list[str] = reply["endings"]
@@ -83,11 +84,6 @@ class Scene:
         self._rows = {memory: row for row, memory in enumerate(self.ids)}
 
     @classmethod
-    def from_reply(cls, reply: Mapping[str, Any]) -> "Scene":
-        """From the reply to the `graph` operation."""
-        return cls(reply)
-
-    @classmethod
     def empty(cls) -> "Scene":
         lists = ("ids", "projects", "kinds", "sources", "endings", "edge_kinds")
         columns = dict.fromkeys(_COLUMNS, "")
@@ -99,7 +95,7 @@ class Scene:
 
     def colour_of(self, project_name: str | None) -> str:
         """As "#RRGGBB". No project, or an unknown one, has the colour of General."""
-        return next((p.colour for p in self.projects if p.name == project_name), palette.GENERAL)
+        return self.legend.get(project_name or "", palette.GENERAL)
 
     def project_of(self, row: int) -> SceneProject:
         return self.projects[int(self.project[row])]

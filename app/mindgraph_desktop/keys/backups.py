@@ -9,12 +9,18 @@ from PySide6.QtWidgets import QWidget
 from mindgraph.model.places import BACKUP_SUFFIX, Profile
 from mindgraph_desktop.keys.asking import command, has_passphrase, secret_field, with_warnings
 from mindgraph_desktop.keys.recovery_key import reveal_recovery_key
-from mindgraph_desktop.look.dialogs import Options, Prompt, choose_destination, choose_file, line_field
-from mindgraph_desktop.look.message import show_message
+from mindgraph_desktop.look.dialogs import (
+    Options,
+    Prompt,
+    choose_destination,
+    choose_file,
+    line_field,
+    show_message,
+)
 from mindgraph_desktop.look.widgets import Act, button
 from mindgraph_desktop.runner import Json, call
 from mindgraph_desktop.state import State
-from mindgraph_desktop.wording import sentence
+from mindgraph_desktop.wording import day, sentence
 
 _BESIDE, _INSTEAD = "as a new profile", "in place of this profile"
 _PLACES = {_BESIDE: "This one stays as it is.", _INSTEAD: "This one is kept, under another name."}
@@ -22,7 +28,7 @@ _PLACES = {_BESIDE: "This one stays as it is.", _INSTEAD: "This one is kept, und
 
 def back_up(parent: QWidget, state: State) -> None:
     def start(path: str) -> None:
-        busy = show_message(parent, "Backing up…", "You can close this and go on working.")
+        busy = show_message(parent, "Backing up…", "You can close this and go on working.", verb="Close")
         is_open = [True]
         busy.finished.connect(is_open.clear)
 
@@ -75,7 +81,7 @@ def _ask(parent: QWidget, state: State, is_damaged: bool, path: str) -> None:
 
 
 def _restored(parent: QWidget, state: State, reply: Json) -> None:
-    name, text = reply["profile"], f"The backup of {reply['backup']['made_at'][:10]} is now"
+    name, text = reply["profile"], f"The backup of {day(reply['backup']['made_at'])} is now"
     if name == state.profile.name:
         state.runner.reconnect()
         kept = f" What was here is kept as “{reply['set_aside']}”." if reply["set_aside"] else ""

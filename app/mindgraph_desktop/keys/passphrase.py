@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QWidget
 from mindgraph.client import Client
 from mindgraph.model.errors import InvalidInputError
 from mindgraph_desktop.keys.asking import command, has_passphrase, secret_field, with_warnings
-from mindgraph_desktop.look.dialogs import Prompt
-from mindgraph_desktop.look.message import show_message
+from mindgraph_desktop.look.dialogs import Prompt, show_message
 from mindgraph_desktop.runner import Json
 from mindgraph_desktop.state import State
 

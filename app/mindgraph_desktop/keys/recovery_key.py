@@ -1,26 +1,24 @@
 """Offering the recovery key, showing it, and recovering with it."""
 
-from PySide6.QtCore import QMimeData, QObject
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from mindgraph.client.demo import DEMO_PROFILE
 from mindgraph_desktop.keys.asking import command, has_passphrase, secret_field, with_warnings
 from mindgraph_desktop.look import theme
-from mindgraph_desktop.look.dialogs import Prompt, line_field
-from mindgraph_desktop.look.message import show_message
+from mindgraph_desktop.look.dialogs import Prompt, line_field, show_message
+from mindgraph_desktop.look.icons import Glyph
 from mindgraph_desktop.look.text import Label
-from mindgraph_desktop.look.widgets import button, frame
+from mindgraph_desktop.look.widgets import button, column, copy_button, frame, icon_button, row, rule
 from mindgraph_desktop.runner import Json
 from mindgraph_desktop.state import State
-from mindgraph_desktop.views.notices import Notice, Notices
 
 _ADVICE = (
     "Write it down, or put it in a password manager. It opens this profile and its backups on any "
     "computer, so keep it apart from them."
 )
-_OFFER = "Without it, a lost computer or keyring means a lost memory, backups included."
-_NO_KEYRING = " There is no system keyring here, so the key is in a file that only you can read."
+_OFFER = "If this computer's key is lost, nothing else opens your memory or its backups."
+_NO_KEYRING = " With no system keyring here, that key is in a file that only you can read."
 _GROUPS_IN_A_ROW = 5
 # How KDE, macOS and Windows are asked to keep a copy out of the clipboard's history.
 _CONCEALED = {
@@ -30,30 +28,44 @@ _CONCEALED = {
 }
 
 
-class Offer(QObject):
-    """Made once in each window, until the key has been shown."""
+class Offer(QFrame):
+    """A strip across the window, until the key has been shown. It covers nothing, since it may stay long."""
 
-    def __init__(self, window: QWidget, state: State, notices: Notices) -> None:
-        super().__init__(window)
-        self._window, self._state, self._notices = window, state, notices
-        self._is_made = state.profile.name == DEMO_PROFILE
-        state.status_changed.connect(self._follow)
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self._state = state
+        self._is_dismissed = state.profile.name == DEMO_PROFILE
+        self._detail = Label("", 12, theme.SOFT, lines=2)
+        line = row(
+            Glyph("lock", theme.WARM),
+            Label("Save your recovery key", weight=theme.BOLD),
+            self._detail,
+            button("Show it", lambda: reveal_recovery_key(self.window(), state), "link"),
+            icon_button("close", "Dismiss", self._dismiss),
+            gap=12,
+            margins=(22, 3, 12, 3),
+            grow=self._detail,
+        )
+        self.setLayout(column(line, rule(), gap=0))
+        self.setFixedHeight(43)
+        self.hide()
+        state.status_changed.connect(self._show)
 
-    def _follow(self) -> None:
+    def _dismiss(self) -> None:
+        self._is_dismissed = True
+        self.hide()
+
+    def _show(self) -> None:
         status = self._state.status
-        if status["recovery_key_shown"]:
-            self._notices.dismiss("key")
-        elif not self._is_made:
-            self._is_made = True
-            detail = _OFFER + (_NO_KEYRING if status["key"] == "file" else "")
-            show = ("Show it", lambda: reveal_recovery_key(self._window, self._state))
-            self._notices.show("key", Notice("info", "Save your recovery key", detail, show))
+        self._detail.setText(_OFFER + (_NO_KEYRING if status["key"] == "file" else ""))
+        self.setVisible(not (self._is_dismissed or status["recovery_key_shown"]))
 
 
 def reveal_recovery_key(parent: QWidget, state: State) -> None:
     def show(reply: Json) -> None:
         state.refresh()
-        show_recovery_key(parent, reply["recovery_key"])
+        _show_key(parent, reply["recovery_key"])
 
     if not has_passphrase(state):
         state.runner.run(command("key show"), show)
@@ -64,7 +76,7 @@ def reveal_recovery_key(parent: QWidget, state: State) -> None:
     )
 
 
-def show_recovery_key(parent: QWidget, key: str) -> None:
+def _show_key(parent: QWidget, key: str) -> None:
     grid = QGridLayout()
     grid.setContentsMargins(16, 16, 16, 16)
     grid.setVerticalSpacing(10)
@@ -73,16 +85,14 @@ def show_recovery_key(parent: QWidget, key: str) -> None:
         grid.addWidget(label, *divmod(number, _GROUPS_IN_A_ROW))
         grid.setColumnStretch(number % _GROUPS_IN_A_ROW, 1)
 
-    def copy() -> None:
+    def concealed() -> QMimeData:
         data = QMimeData()
         data.setText(key)
         for kind, value in _CONCEALED.items():
             data.setData(kind, value)
-        QGuiApplication.clipboard().setMimeData(data)
-        copier.setText("Copied")
+        return data
 
-    copier = button("Copy", copy)
-    show_message(parent, "Your recovery key", _ADVICE, frame(grid, "card"), also=copier)
+    show_message(parent, "Your recovery key", _ADVICE, frame(grid, "card"), also=copy_button(concealed))
 
 
 def recover(parent: QWidget, state: State) -> None:

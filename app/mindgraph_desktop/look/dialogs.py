@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QDir, QRectF, Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QRadioButton,
     QToolButton,
     QWidget,
@@ -24,41 +25,59 @@ from mindgraph_desktop.runner import Runner, Then, Work
 _WIDTH = 480
 
 
-class Prompt(QDialog):
+class _Dialog(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, text: str, parts: Sequence[QWidget], buttons: Sequence[QPushButton]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("MindGraph")
+        self.setAccessibleName(title)
+        words = Label(title, 17, weight=theme.BOLD, lines=3), Label(text, colour=theme.SOFT, lines=0)
+        self.setLayout(column(*words, *parts, 6, row(None, *buttons), gap=12, margins=(24, 22, 24, 20)))
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedSize(_WIDTH, self.heightForWidth(_WIDTH))
+
+
+def show_message(
+    parent: QWidget,
+    title: str,
+    text: str,
+    *below: QWidget,
+    also: QPushButton | None = None,
+    verb: str = "Done",
+) -> QDialog:
+    done = button(verb, look="primary")
+    dialog = _Dialog(parent, title, text, below, [also, done] if also else [done])
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    done.clicked.connect(dialog.accept)
+    done.setDefault(True)
+    done.setFocus()
+    dialog.open()
+    return dialog
+
+
+class Prompt(_Dialog):
     """Asks, then writes. It stays open until the owner has agreed."""
 
     def __init__(
         self, parent: QWidget, title: str, explanation: str, verb: str, *fields: QWidget, danger: bool = False
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("MindGraph")
-        self.setAccessibleName(title)
-        self.problem = ProblemLabel()
-        self.confirm = button(verb, look="danger" if danger else "primary")
-        self.confirm.setDefault(not danger)
-        cancel = button("Cancel", self.reject)
-        self.setLayout(
-            column(
-                Label(title, 17, weight=theme.BOLD, lines=3),
-                Label(explanation, colour=theme.SOFT, lines=0),
-                *fields,
-                self.problem,
-                6,
-                row(None, cancel, self.confirm),
-                gap=12,
-                margins=(24, 22, 24, 20),
-            )
-        )
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.confirm.click)
+        problem, cancel = ProblemLabel(), button("Cancel")
+        confirm = button(verb, look="danger" if danger else "primary")
+        super().__init__(parent, title, explanation, [*fields, problem], [cancel, confirm])
+        self.problem, self.confirm, self._cancel, self._verb = problem, confirm, cancel, verb
+        cancel.clicked.connect(self.reject)
+        confirm.setDefault(not danger)
+        QShortcut(QKeySequence("Ctrl+Return"), self, confirm.click)
         (fields[0] if fields and not danger else cancel).setFocus()
-        self.setFixedWidth(_WIDTH)
-        self._fit()
 
     def ask(self, runner: Runner, work: Callable[[], Work], then: Then | None = None) -> None:
         """`work` is called on confirming, to read the fields."""
 
         def submit() -> None:
-            self.confirm.setEnabled(False)
+            self._set_working(True)
             runner.write(work(), succeed, fail)
 
         def succeed(result: object) -> None:
@@ -72,7 +91,7 @@ class Prompt(QDialog):
                 runner.failed.emit(problem)
                 self.deleteLater()
                 return
-            self.confirm.setEnabled(True)
+            self._set_working(False)
             self.problem.report(problem)
             self._fit()
 
@@ -84,8 +103,10 @@ class Prompt(QDialog):
         self.rejected.connect(discard)
         self.open()
 
-    def _fit(self) -> None:
-        self.setFixedHeight(self.heightForWidth(_WIDTH))
+    def _set_working(self, is_working: bool) -> None:
+        self.confirm.setEnabled(not is_working)
+        self.confirm.setText("Working…" if is_working else self._verb)
+        self._cancel.setText("Close" if is_working else "Cancel")  # the work cannot be called back
 
 
 class _Choice(QComboBox):
@@ -132,6 +153,7 @@ def text_field(name: str, text: str = "") -> QPlainTextEdit:
     field.setPlaceholderText(name)
     field.setTabChangesFocus(True)
     field.setFixedHeight(130)
+    field.moveCursor(QTextCursor.MoveOperation.End)
     return field
 
 
@@ -145,6 +167,8 @@ def choice_field(
     field.setMinimumContentsLength(16)
     field.addItems(list(choices))
     field.setCurrentText(current)
+    if line := field.lineEdit():
+        line.setPlaceholderText(name)
     return field
 
 

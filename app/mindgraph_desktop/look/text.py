@@ -124,9 +124,14 @@ def heading(text: str) -> Label:
 class ProblemLabel(Label):
     """Hidden until something goes wrong where it stands."""
 
-    def __init__(self) -> None:
+    def __init__(self, padding: int = 0) -> None:
+        """`padding` is above and below it, and takes no room while it is hidden."""
         super().__init__("", 13, BAD, lines=6)
+        self._padding = padding
         self.hide()
+
+    def heightForWidth(self, width: int) -> int:
+        return super().heightForWidth(width) + 2 * self._padding
 
     def report(self, problem: str = "") -> None:
         self.setText(sentence(problem) if problem else "")

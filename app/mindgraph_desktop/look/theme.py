@@ -29,6 +29,7 @@ REGULAR, MEDIUM, BOLD = QFont.Weight.Normal, QFont.Weight.Medium, QFont.Weight.D
 _STYLE = f"""
 #panel {{ background: {PANEL}; }}
 #page {{ background: {NIGHT}; }}
+#strip {{ background: {CARD}; }}
 #rule {{ background: {RULE}; }}
 #card {{ background: {CARD}; border: 1px solid {EDGE}; border-radius: 10px; }}
 #cited {{ background: {CARD}; border: 1px solid {LINK}; border-radius: 10px; }}
@@ -52,6 +53,9 @@ QPushButton::menu-indicator {{ width: 0; image: none; }}
 QLineEdit, QPlainTextEdit {{ background: {CARD}; border: 1px solid {EDGE}; border-radius: 9px;
     padding: 7px 8px; color: {TEXT}; placeholder-text-color: {FAINT}; }}
 QLineEdit:focus, QPlainTextEdit:focus, QComboBox:focus {{ border-color: #4A6592; }}
+QLineEdit {{ min-height: 20px; }}
+QLineEdit:disabled {{ background: {PANEL}; border-color: {RULE}; placeholder-text-color: {BAR}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QComboBox {{ background: {CARD}; border: 1px solid {EDGE}; border-radius: 9px; min-height: 34px;
     padding-left: 11px; combobox-popup: 0; }}
 QComboBox::drop-down {{ border: 0; width: 32px; }}

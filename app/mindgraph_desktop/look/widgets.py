@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QMimeData, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -27,6 +27,8 @@ Look = Literal["plain", "primary", "danger", "quiet", "link"]
 Act = Callable[[], object]
 
 _NO_MARGINS = (0, 0, 0, 0)
+_COPIED_MILLISECONDS = 1500
+_ABOVE_HELD = 50  # pixels
 
 
 def row(*parts: Part, gap: int = 8, margins: Margins = _NO_MARGINS, grow: Part = None) -> QBoxLayout:
@@ -94,6 +96,20 @@ def icon_button(glyph: str, name: str, act: Act | None = None, look: Look = "qui
     made.setToolTip(tooltip(name))
     made.setFixedWidth(34)
     made.setStyleSheet("QPushButton { padding: 0; }")
+    return made
+
+
+def copy_button(content: str | Callable[[], QMimeData]) -> QPushButton:
+    def copy() -> None:
+        if isinstance(content, str):
+            QGuiApplication.clipboard().setText(content)
+        else:
+            QGuiApplication.clipboard().setMimeData(content())
+        made.setText("Copied")
+        QTimer.singleShot(_COPIED_MILLISECONDS, made, lambda: made.setText("Copy"))
+
+    made = button("Copy", copy)
+    made.setFixedWidth(78)
     return made
 
 
@@ -194,6 +210,18 @@ class Scroller(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._held: int | QWidget | None = None
+        self.verticalScrollBar().actionTriggered.connect(lambda: self.hold(None))
+        self.verticalScrollBar().rangeChanged.connect(lambda: QTimer.singleShot(0, self, self._return))
+
+    def hold(self, place: int | QWidget | None) -> None:
+        """Stay at this offset or part until the person scrolls, since parts find their heights late."""
+        self._held = place
+        self._return()
+
+    def _return(self) -> None:
+        if (held := self._held) is not None:
+            self.verticalScrollBar().setValue(held if isinstance(held, int) else held.y() - _ABOVE_HELD)
 
     def fill(self, *parts: Part, gap: int = 8, keep_place: bool = True) -> None:
         place = self.verticalScrollBar().value() if keep_place else 0
@@ -208,4 +236,4 @@ class Scroller(QScrollArea):
         around.addWidget(body, 1)
         around.addStretch()
         self.setWidget(frame(around, "scrolled"))
-        self.verticalScrollBar().setValue(place)
+        self.hold(place)

@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QStackedLayout
 from mindgraph.client import Client
 from mindgraph_desktop.brain import GENERAL_ID
 from mindgraph_desktop.edits import Edits
-from mindgraph_desktop.look import theme
-from mindgraph_desktop.look.rows import Row, RowList
-from mindgraph_desktop.look.text import Label
-from mindgraph_desktop.look.widgets import column, frame, row
+from mindgraph_desktop.look.rows import Row
+from mindgraph_desktop.pages.listing import Listing
 from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.pages.reader import Reader
 from mindgraph_desktop.runner import Json, Lane
@@ -27,15 +25,11 @@ class ChatsPage(Page):
 
     def __init__(self, state: State, edits: Edits) -> None:
         super().__init__(state)
-        self.list = RowList("Conversations")
-        self.list.setUniformItemSizes(True)
+        self._listing = Listing(state, "Chats", "Drop an export on this window, or add a source.", "chat")
+        self.list = self._listing.list
         self.reader = Reader(state, edits)
-        self._summary = Label("", 12, theme.FAINT)
-        top = row(
-            Label("Latest first", weight=theme.BOLD), self._summary, None, gap=12, margins=(22, 18, 22, 4)
-        )
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(frame(column(top, self.list)))
+        self._stack.addWidget(self._listing)
         self._stack.addWidget(self.reader)
         self.setFocusProxy(self.list)
         self._wanted = _PAGE
@@ -81,25 +75,19 @@ class ChatsPage(Page):
 
     def _take(self, answer: tuple[list[Json], bool]) -> None:
         chats, has_more = answer
-        self._summary.setText(
-            dotted(count(len(chats), "chat"), "scroll for older ones" if has_more else None)
-        )
-        self.list.set_rows(
-            [
-                Row(
-                    chat["id"],
-                    chat["title"] or "Untitled chat",
-                    dotted(
-                        chat["project"] or GENERAL,
-                        source_name(chat["source"]),
-                        count(chat["messages"], "message"),
-                    ),
-                    short_day(chat["last_at"]),
-                    "chat",
-                    self.state.scene.colour_of(chat["project"]),
-                )
-                for chat in chats
-            ]
+        summary = dotted(count(len(chats), "chat"), "scroll for older ones" if has_more else None)
+        self._listing.set_rows([self._row(chat) for chat in chats], summary)
+
+    def _row(self, chat: Json) -> Row:
+        return Row(
+            chat["id"],
+            chat["title"] or "Untitled chat",
+            dotted(
+                chat["project"] or GENERAL, source_name(chat["source"]), count(chat["messages"], "message")
+            ),
+            short_day(chat["last_at"]),
+            "chat",
+            self.state.scene.colour_of(chat["project"]),
         )
 
 

@@ -18,6 +18,7 @@ _EXPLANATION = "MindGraph merges repeats, mends links and archives what has fade
 
 class DreamPage(Sheet):
     title = "Dream"
+    follows_filter = False
 
     def question(self) -> Work:
         def last(client: Client) -> Json:
@@ -57,6 +58,7 @@ class DreamPage(Sheet):
             changes = [
                 [one["text"] for one in c["memories"]] for c in answer["changes"] if c["change"] == kind
             ]
-            if lines := [entry(texts[0], "".join(texts[1:])) for texts in changes if texts]:
-                parts += [10, heading(name), entries(*lines)]
+            if lines := [entry(texts[0], dotted(*texts[1:])) for texts in changes if texts]:
+                some = f"{len(lines)} of {answer[kind]:,}" if len(lines) < answer[kind] else ""
+                parts += [10, row(heading(name), None, Label(some, 12, theme.FAINT)), entries(*lines)]
         return parts

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from mindgraph.client import Client
-from mindgraph_desktop.look import theme
-from mindgraph_desktop.look.rows import RowList
-from mindgraph_desktop.look.text import Label
-from mindgraph_desktop.look.widgets import column, row
+from mindgraph_desktop.look.widgets import column
+from mindgraph_desktop.pages.listing import Listing
 from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.runner import Lane
 from mindgraph_desktop.state import State
@@ -24,15 +22,14 @@ class ListPage(Page):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.list = RowList("Memories")
-        self.list.setUniformItemSizes(True)
-        self._summary = Label("", 12, theme.FAINT)
-        top = row(
-            Label("Latest first", weight=theme.BOLD), self._summary, None, gap=12, margins=(22, 18, 22, 4)
+        self._listing = Listing(
+            state, "Memories", "What is worth remembering in your chats appears here.", "ring"
         )
-        self.setLayout(column(top, self.list))
+        self.list = self._listing.list
+        self.setLayout(column(self._listing))
         self.setFocusProxy(self.list)
         self._limit = _PAGE
+        self._total = 0
         self._ids: list[str] = []
         self._texts: dict[str, str] = {}
         self._stale: set[str] = set()
@@ -55,16 +52,14 @@ class ListPage(Page):
         if self.isVisible():
             self._ask()
 
-    def _extend(
-        self,
-    ) -> None:
+    def _extend(self) -> None:
         if len(self.list.rows) >= self._limit:
             self._limit += _PAGE
             self._ask()
 
     def _ask(self) -> None:
         scene, rows = self.state.scene, shown_rows(self.state)
-        self._summary.setText(count(len(rows), "memory"))
+        self._total = len(rows)
         ids = [
             scene.ids[index] for index in rows[np.argsort(-scene.times[rows], kind="stable")[: self._limit]]
         ]
@@ -83,6 +78,6 @@ class ListPage(Page):
         self._show()
 
     def _show(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and self.state.has_scene:
             rows = (memory_row(self.state, key, self._texts[key]) for key in self._ids if key in self._texts)
-            self.list.set_rows([row for row in rows if row])
+            self._listing.set_rows([row for row in rows if row], count(self._total, "memory"))

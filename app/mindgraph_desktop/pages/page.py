@@ -10,7 +10,9 @@ from mindgraph_desktop.look.text import Label
 from mindgraph_desktop.look.widgets import Part, column, row
 from mindgraph_desktop.state import State
 
-MARGINS = (28, 26, 28, 28)
+MARGINS = (28, 22, 28, 28)
+
+_BUTTON_HEIGHT = 34
 
 
 class Page(QFrame):
@@ -20,6 +22,7 @@ class Page(QFrame):
 
     title = ""
     follows_time = False  # whether the time slider is shown below it
+    follows_filter = True  # whether it narrows to a project
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -42,7 +45,9 @@ class Page(QFrame):
 
 def introduction(title: str, explanation: str, *controls: Part) -> QLayout:
     name = Label(title, 22, weight=theme.BOLD, lines=2)
-    return column(row(name, *controls, grow=name), Label(explanation, colour=theme.SOFT, lines=0), 8, gap=4)
+    top = row(name, *controls, grow=name)
+    top.addStrut(_BUTTON_HEIGHT)  # or titles would jump between pages with and without buttons
+    return column(top, Label(explanation, colour=theme.SOFT, lines=0), 8, gap=4)
 
 
 def nothing_here(title: str, explanation: str, glyph: str = "ring", colour: str = theme.FAINT) -> QLayout:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
@@ -62,9 +62,6 @@ class Reader(QFrame):
         self.setFocusProxy(self.body)
         self.setLayout(column(top, rule(), self.body, gap=0))
         self._lane = Lane(state.runner, self._take, lambda _: self.left.emit())
-        # The messages find their heights over several turns of the event loop.
-        self._settling = QTimer(self, singleShot=True, interval=400)
-        self.body.verticalScrollBar().rangeChanged.connect(self._scroll_to_cited)
 
     def open(self, conversation: str, message: str) -> None:
         self._id, self._cited, self._chat, self.cited_card = conversation, message, {}, None
@@ -81,16 +78,18 @@ class Reader(QFrame):
     def _take(self, chat: Json) -> None:
         if chat == self._chat:
             return
-        if not self._chat:
+        is_new = not self._chat
+        if is_new:
             cited = next((n for n, one in enumerate(chat["messages"]) if one["id"] == self._cited), 0)
             self._first = cited - 4 if cited >= _MESSAGES_AT_ONCE - 2 else 0
-            self._settling.start()
         self._chat = chat
         self._title.setText(chat["title"] or "Untitled chat")
         size = count(len(chat["messages"]), "message")
         self._detail.setText(dotted(source_name(chat["source"]), chat["project"] or GENERAL, size))
         self._more.setEnabled(True)
         self._show()
+        if is_new:
+            self.body.hold(self.cited_card)
 
     def _show(self, *, keep_place: bool = True) -> None:
         messages, end = self._chat["messages"], self._first + _MESSAGES_AT_ONCE
@@ -106,7 +105,6 @@ class Reader(QFrame):
 
     def _turn_to(self, first: int) -> None:
         self._first = first
-        self._settling.stop()
         self._show(keep_place=False)
 
     def _expand(self, message: str) -> None:
@@ -144,17 +142,9 @@ class Reader(QFrame):
         line = row(mark, text, margins=(2, 4, 6, 4), grow=text)
         return Pressable(f"Memory: {memory['text']}", line, partial(self._state.select, memory["id"]))
 
-    def _scroll_to_cited(self) -> None:
-        if self.cited_card and self._settling.isActive():
-            self._settling.start()
-            QTimer.singleShot(0, self, self._align)
-
-    def _align(self) -> None:
-        if self.cited_card:
-            self.body.verticalScrollBar().setValue(self.cited_card.y() - 50)
-
     def _fill_more(self, menu: QMenu) -> None:
-        add_item(menu, "Move to a project…", lambda: self._edits.move(self._chat))
+        add_item(menu, "Move to a project…", lambda: self._edits.move("chat", self._chat))
         add_item(menu, "Who may see it…", lambda: self._edits.restrict("chat", self._id))
+        menu.addSeparator()
         add_item(menu, "Remove…", lambda: self._edits.remove("this chat", conversation=self._id))
         add_item(menu, "Purge…", lambda: self._edits.purge("this chat", id=self._id))

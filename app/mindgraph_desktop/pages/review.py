@@ -29,6 +29,7 @@ _EXPLANATION = "These two may disagree, and MindGraph was not sure enough to dec
 
 class ReviewPage(Page):
     title = "Review"
+    follows_filter = False
 
     def __init__(self, state: State, edits: Edits) -> None:
         super().__init__(state)
@@ -37,9 +38,9 @@ class ReviewPage(Page):
         self._reply: Json = {}
         self._skipped = 0
         self._change: Json | None = None  # None while a decision is on its way
-        self._body = Scroller(MARGINS, 680)
-        self._problem = ProblemLabel()
-        self.setLayout(column(self._body, row(self._problem, margins=(28, 0, 28, 12))))
+        self._body = Scroller(MARGINS)
+        self._problem = ProblemLabel(padding=10)
+        self.setLayout(column(self._body, row(self._problem, margins=(28, 0, 28, 0)), gap=0))
         self._lane = Lane(state.runner, self._take, self._problem.report)
 
     def refresh(self) -> None:
@@ -55,6 +56,7 @@ class ReviewPage(Page):
             event.ignore()
 
     def _take(self, reply: Json) -> None:
+        reply |= {"legend": self.state.scene.legend}  # which colours the cards
         if reply != self._reply:
             self._reply = reply
             self._show()
@@ -69,10 +71,10 @@ class ReviewPage(Page):
         place = self._skipped % len(changes)
         change = self._change = changes[place]
         choices = [
-            button(f"{name}  ({key})", partial(self._decide, keep))
+            button(f"{name} ({key})", partial(self._decide, keep))
             for keep, (key, name, _) in _CHOICES.items()
         ]
-        skip = button(f"Skip  ({_SKIP})", self._skip, "quiet")
+        skip = button(f"Skip ({_SKIP})", self._skip, "quiet")
         self._body.fill(
             introduction(
                 "Which is true now?",
@@ -112,9 +114,13 @@ class ReviewPage(Page):
             self._change = None
             self._problem.report()
             work = call("resolve", old=change["old"]["id"], new=change["new"]["id"], keep=keep)
-            self._edits.apply(work, _CHOICES[keep][2], self._fail)
+            self._edits.apply(work, _CHOICES[keep][2], self._fail, then=self._start_afresh)
 
     def _fail(self, problem: str) -> None:
         self._problem.report(problem)
-        self._reply = {}
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """The next answer is shown even if it is the last one again, as after a quick undo."""
+        self._reply, self._change = {}, None
         self.refresh()

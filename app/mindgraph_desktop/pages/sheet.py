@@ -21,8 +21,8 @@ class Sheet(Page):
         self.edits = edits
         self._answer: Any = None
         self._body = Scroller(MARGINS)
-        self._problem = ProblemLabel()
-        self.setLayout(column(self._body, row(self._problem, margins=(28, 0, 28, 10)), gap=0))
+        self._problem = ProblemLabel(padding=10)
+        self.setLayout(column(self._body, row(self._problem, margins=(28, 0, 28, 0)), gap=0))
         self._lane = Lane(state.runner, self._take, self._problem.report)
 
     def question(self) -> Work:
@@ -59,6 +59,6 @@ class Sheet(Page):
         self.refresh()
 
     def _take(self, answer: Any) -> None:
-        if (answer, self.state.filter) != self._answer:
-            self._answer = answer, self.state.filter
+        if (shown := (answer, self.state.filter, self.state.scene.legend)) != self._answer:
+            self._answer = shown
             self._body.fill(*self.parts(answer), gap=10)

@@ -13,6 +13,7 @@ from mindgraph_desktop.wording import count, dotted, short_day
 
 class TopicsPage(Page):
     title = "Topics"
+    follows_filter = False
     follows_time = True
 
     def __init__(self, state: State) -> None:

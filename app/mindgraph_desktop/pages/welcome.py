@@ -56,8 +56,8 @@ class Welcome(Page):
         self._importing = importing
         self._found: tuple[list[Json], list[Json]] = [], []
         self._body = Scroller((32, 26, 32, 16), 520)
-        self._problem = ProblemLabel()
-        self.setLayout(column(self._body, row(self._problem, margins=(32, 0, 32, 12)), gap=0))
+        self._problem = ProblemLabel(padding=10)
+        self.setLayout(column(self._body, row(self._problem, margins=(32, 0, 32, 0)), gap=0))
         self._lane = Lane(state.runner, self._take, self._problem.report)
         self._show()
 
@@ -72,21 +72,24 @@ class Welcome(Page):
             self._show()
 
     def _write(self, work: Work) -> None:
+        self._problem.report()
         self.state.runner.write(work, lambda _: self.refresh(), self._problem.report)
 
     def _show(self) -> None:
         importing, tools = self._importing, tool_entries(*self._found, self._write)
         choices = row(
             None,
-            button("Choose files", importing.choose_files, "primary"),
-            button("Choose a folder", importing.choose_folder),
+            button("Choose files…", importing.choose_files, "primary"),
+            button("Choose a folder…", importing.choose_folder),
             None,
         )
         chrome = button("Connect Chrome…", lambda: connect_browser(self, self.state, self._problem.report))
-        demo = entry(
-            "Just looking?",
-            "Fly through an invented history first.",
-            button("Open the demo", importing.open_demo),
+        demo = row(
+            None,
+            Label("No export at hand?", colour=theme.SOFT),
+            button("Open the demo", importing.open_demo, "link"),
+            None,
+            gap=6,
         )
         moving = entry(
             "Used MindGraph before?",
@@ -109,8 +112,9 @@ class Welcome(Page):
                 4,
                 choices,
             ),
+            demo,
             *found,
             2,
-            entries(entry("Chat in a browser?", PROMISE, chrome), demo, moving),
+            entries(entry("Chat in a browser?", PROMISE, chrome), moving),
             gap=10,
         )

@@ -6,7 +6,7 @@ from mindgraph_desktop.look.dialogs import Prompt, choice_field, choose_folder
 from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, button, row
-from mindgraph_desktop.pages.page import introduction
+from mindgraph_desktop.pages.page import introduction, nothing_here
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work, call
 
@@ -47,7 +47,13 @@ class Exclusions(Sheet):
             )
             for topic in answer["entities"]
         ]
-        return parts + ([10, heading("Muted topics"), entries(*muted)] if muted else [])
+        if muted:
+            parts += [10, heading("Muted topics"), entries(*muted)]
+        elif not (answer["excluded_paths"] or answer["excluded_projects"]):
+            parts.append(
+                nothing_here("Nothing is excluded", "Topics that you mute are listed here too.", "filter")
+            )
+        return parts
 
     def _choose_folder(self) -> None:
         choose_folder(self.window(), "Exclude a folder", lambda path: self.write(call("exclude", path=path)))

@@ -8,9 +8,8 @@ from mindgraph import __version__
 from mindgraph.model.places import Profile
 from mindgraph_desktop.keys.asking import command, with_warnings
 from mindgraph_desktop.look import theme
-from mindgraph_desktop.look.dialogs import Prompt, line_field
+from mindgraph_desktop.look.dialogs import Prompt, line_field, show_message
 from mindgraph_desktop.look.entries import entries, entry
-from mindgraph_desktop.look.message import show_message
 from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, Pill, button
 from mindgraph_desktop.pages.page import introduction
@@ -19,7 +18,7 @@ from mindgraph_desktop.runner import Json, Work
 
 _SHREDDING = (
     "This deletes everything in it and destroys its key, so that its copies and backups cannot be read. "
-    "It cannot be undone.\n\nA written-down recovery key and synced machines hold the secret too."
+    "It cannot be undone.\n\nA written-down recovery key and synced computers hold the secret too."
 )
 
 

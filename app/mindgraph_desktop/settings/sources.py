@@ -1,7 +1,6 @@
 """Watched folders, the pause, and past imports."""
 
 from functools import partial
-from pathlib import PurePath
 
 from PySide6.QtWidgets import QLayout
 
@@ -14,7 +13,14 @@ from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work, call
 from mindgraph_desktop.views.tools import tool_entries
-from mindgraph_desktop.wording import amounts, day_and_time, dotted, file_names, folder_state, sentence
+from mindgraph_desktop.wording import (
+    amounts,
+    day_and_time,
+    dotted,
+    file_names,
+    file_problem,
+    folder_state,
+)
 
 _MOST_IMPORTS = 30
 
@@ -48,17 +54,16 @@ class Sources(Sheet):
         choose_folder(self.window(), "Watch a folder", lambda path: self.write(call("watch", path=path)))
 
     def _folder(self, folder: Json) -> QLayout:
-        problems = [
-            f"{PurePath(one['path']).name}: {sentence(one['reason'])}" for one in folder["problems"][:2]
-        ]
+        problems = [file_problem(one) for one in folder["problems"][:2]]
         stop = button("Stop watching", partial(self.write, call("unwatch", path=folder["path"])))
         colour = theme.BAD if problems or folder["state"] == "missing" else theme.FAINT
         return entry(folder["path"], dotted(folder_state(folder), *problems), stop, colour=colour)
 
     def _import(self, record: Json) -> QLayout:
         name = file_names(record["paths"])
+        added = amounts(record) if record["messages"] or record["memories"] else "nothing added"
         detail = dotted(
-            day_and_time(record["at"]), amounts(record), "stopped" if record["state"] == "cancelled" else None
+            day_and_time(record["at"]), added, "stopped" if record["state"] == "cancelled" else None
         )
         return entry(
             name,

@@ -1,4 +1,4 @@
-"""One memory on several machines: setting it up, the machines, and what stays on this one."""
+"""One memory on several computers: setting it up, the computers, and what stays on this one."""
 
 from functools import partial
 
@@ -18,16 +18,16 @@ from mindgraph_desktop.settings.sync_storage import StoragePrompt
 from mindgraph_desktop.wording import day_and_time, sentence
 
 _EXPLANATION = (
-    "Your machines can share one memory, through a folder that Dropbox, iCloud or Syncthing carries, or "
+    "Your computers can share one memory, through a folder that Dropbox, iCloud or Syncthing carries, or "
     "through an S3 bucket. All that is stored there is encrypted."
 )
-_SETTING_UP = "Next you get a recovery key, with which your other machines join."
-_JOINING = "Give the place and the recovery key from your first machine. The memories that are here stay."
+_SETTING_UP = "Next you get a recovery key, with which your other computers join."
+_JOINING = "Give the place and the recovery key from your first computer. The memories that are here stay."
 _KEEPING = (
-    "It will not be sent, and what this machine has sent of it leaves the storage. "
-    "Machines that have received it keep their copies."
+    "It will not be sent, and what this computer has sent of it leaves the storage. "
+    "Computers that have received it keep their copies."
 )
-_LEAVING = "This machine's memories stay, here and on your other machines. You can join again later."
+_LEAVING = "This computer's memories stay, here and on your other computers. You can join again later."
 
 
 class Sync(Sheet):
@@ -49,20 +49,22 @@ class Sync(Sheet):
             for name in answer["kept"]
         ]
         choose = button("Choose a project…", partial(self._keep, answer["kept"]))
-        offer = entry("Keep a project here", "It never leaves this machine.", choose)
-        return [*parts, 10, heading("On this machine only"), entries(*kept, offer)]
+        offer = entry("Keep a project here", "It never leaves this computer.", choose)
+        return [*parts, 10, heading("On this computer only"), entries(*kept, offer)]
 
     def _off(self) -> list[Part]:
         return [
             introduction("Sync", _EXPLANATION),
             entries(
                 entry(
-                    "This is my first machine",
+                    "This is my first computer",
                     "Choose the storage.",
                     button("Set up…", self._set_up, "primary"),
                 ),
                 entry(
-                    "Another machine syncs already", "You need its recovery key.", button("Join…", self._join)
+                    "Another computer syncs already",
+                    "You need its recovery key.",
+                    button("Join…", self._join),
                 ),
             ),
         ]
@@ -77,7 +79,7 @@ class Sync(Sheet):
             *(Label(sentence(warning), 12, theme.BAD, lines=0) for warning in answer["warnings"][:3]),
             entries(entry(answer["url"], answer["endpoint"] or "", button("Stop syncing…", self._leave))),
             10,
-            heading("Machines"),
+            heading("Computers"),
             entries(*map(_machine, answer["machines"])),
         ]
 
@@ -91,9 +93,9 @@ class Sync(Sheet):
         )
 
     def _join(self) -> None:
-        StoragePrompt(self.window(), "Join", _JOINING, "Join", needs_key=True).connect_by(
-            self.state.runner, "sync_join", lambda _: self._sync_first()
-        )
+        StoragePrompt(
+            self.window(), "Join your other computers", _JOINING, "Join", needs_key=True
+        ).connect_by(self.state.runner, "sync_join", lambda _: self._sync_first())
 
     def _sync_first(self) -> None:
         self.state.runner.run(call("sync"), failed=lambda _: None)  # the page shows what went wrong
@@ -108,7 +110,7 @@ class Sync(Sheet):
             project.name for project in self.state.scene.projects if project.id and project.name not in kept
         ]
         name = choice_field("Project", names, editable=True)
-        Prompt(self.window(), "Keep a project on this machine", _KEEPING, "Keep here", name).ask(
+        Prompt(self.window(), "Keep a project on this computer", _KEEPING, "Keep here", name).ask(
             self.state.runner, lambda: call("sync_keep", project=name.currentText())
         )
 
@@ -117,4 +119,4 @@ def _machine(machine: Json) -> QLayout:
     when = (
         f"Last synced {day_and_time(machine['synced_at'])}" if machine["synced_at"] else "Has not synced yet"
     )
-    return entry(machine["name"], when, *([Pill("This machine", theme.GOOD)] if machine["is_this"] else []))
+    return entry(machine["name"], when, *([Pill("This computer", theme.GOOD)] if machine["is_this"] else []))

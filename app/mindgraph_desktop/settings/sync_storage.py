@@ -25,7 +25,10 @@ class StoragePrompt(Prompt):
             "secret_access_key": secret_field("Secret access key"),
         }
         key = {"recovery_key": line_field("Recovery key")} if needs_key else {}
-        forms = {_FOLDER: frame(row(path, choose, grow=path)), _BUCKET: frame(column(*bucket.values()))}
+        forms = {
+            _FOLDER: frame(row(path, choose, grow=path)),
+            _BUCKET: frame(column(*bucket.values(), gap=12)),
+        }
         super().__init__(parent, title, explanation, verb, kind, *forms.values(), *key.values())
         self._kind, self._forms = kind, forms
         self._fields = {_FOLDER: {"url": path} | key, _BUCKET: bucket | key}

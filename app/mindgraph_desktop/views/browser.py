@@ -1,14 +1,13 @@
 """The guide to pairing a browser, and the notices about capture from it."""
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QLayout, QPushButton, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLayout, QWidget
 
 from mindgraph_desktop.look import theme
+from mindgraph_desktop.look.dialogs import show_message
 from mindgraph_desktop.look.entries import entries
-from mindgraph_desktop.look.message import show_message
 from mindgraph_desktop.look.text import Label
-from mindgraph_desktop.look.widgets import Pill, button, column, row
+from mindgraph_desktop.look.widgets import Pill, button, column, copy_button, row
 from mindgraph_desktop.runner import Failed, Json, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.notices import Notice, Notices
@@ -18,7 +17,6 @@ SECTION = "Browser"
 PROMISE = "Captures chats with ChatGPT, Claude and Gemini as they happen."
 
 _EXTENSIONS_PAGE = "chrome://extensions"  # Chrome lets no other program open it
-_COPIED_MILLISECONDS = 1500
 
 
 def connect_browser(parent: QWidget, state: State, failed: Failed) -> None:
@@ -55,20 +53,10 @@ def _step(number: int, instruction: str, value: str, name: str) -> QLayout:
     )
     mark = Pill(str(number), theme.LINK)
     mark.setFixedWidth(24)
-    words = column(Label(instruction, lines=0), row(shown, _copier(value, name), grow=shown), gap=4)
+    copier = copy_button(value)
+    copier.setAccessibleName(f"Copy the {name}")
+    words = column(Label(instruction, lines=0), row(shown, copier, grow=shown), gap=4)
     return row(column(mark, None), words, gap=12, margins=(14, 12, 12, 10), grow=words)
-
-
-def _copier(value: str, name: str) -> QPushButton:
-    def copy() -> None:
-        QGuiApplication.clipboard().setText(value)
-        made.setText("Copied")
-        QTimer.singleShot(_COPIED_MILLISECONDS, made, lambda: made.setText("Copy"))
-
-    made = button("Copy", copy)
-    made.setAccessibleName(f"Copy the {name}")
-    made.setFixedWidth(78)
-    return made
 
 
 class BrowserNotices(QObject):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout
 
 from mindgraph_desktop.edits import Edits
@@ -71,9 +71,8 @@ class Inspector(QFrame):
 
     def _trimmings(self) -> tuple[str, str | None]:
         """What is shown of the memory but is not in its record."""
-        return self._state.scene.colour_of(self._memory["project"]), self._state.restricted.get(
-            self._memory["id"]
-        )
+        state, memory = self._state, self._memory
+        return state.scene.colour_of(memory["project"]), state.restricted.get(memory["id"])
 
     def _retrim(self) -> None:
         if self._state.record and self._trim != self._trimmings():
@@ -108,7 +107,7 @@ class Inspector(QFrame):
             "Unpin" if pinned else "Pin",
             lambda: self._apply("pin", "Unpinned" if pinned else "Pinned", pinned=not pinned),
         )
-        add_item(menu, "Move to a project…", lambda: self._edits.move(memory))
+        add_item(menu, "Move to a project…", lambda: self._edits.move("memory", memory))
         if not memory["ending"]:
             add_item(menu, "Mark as outdated", lambda: self._apply("outdate", "Marked as outdated"))
         elif memory["ending"] in ("replaced", "outdated", "lapsed"):
@@ -142,7 +141,12 @@ class _Overview(QFrame):
         for signal in (state.scene_changed, state.filter_changed, state.focus_changed, state.moment_changed):
             signal.connect(self._ask)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
+
     def _ask(self) -> None:
+        if not self.isVisible():
+            return
         state, scene = self._state, self._state.scene
         rows = shown_rows(state, only_true=True)
         if (

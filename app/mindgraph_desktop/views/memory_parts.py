@@ -109,7 +109,7 @@ def sources(state: State, memory: Json) -> list[Part]:
             ),
             row(
                 button(
-                    "Open conversation",
+                    "Open the chat",
                     partial(state.reading_wanted.emit, message["conversation"], message["id"]),
                     "link",
                 ),

@@ -28,7 +28,7 @@ def memory_row(state: State, memory: str, text: str) -> Row | None:
     scene = state.scene
     if (index := scene.row_of(memory)) is None:
         return None
-    project, has_ended = scene.projects[scene.project[index]], bool(scene.end_times[index] <= _moment(state))
+    project, has_ended = scene.project_of(index), bool(scene.end_times[index] <= _moment(state))
     ending = scene.endings[scene.ending[index]].capitalize() if has_ended else None
     kind = scene.kinds[scene.kind[index]].capitalize()
     return Row(

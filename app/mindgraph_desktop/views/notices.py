@@ -19,7 +19,7 @@ _TONES = {
     "busy": ("busy", theme.LINK),
     "bad": ("warning", theme.BAD),
 }
-_WIDTH = 480
+_WIDTH = 520
 _TALL = 700  # with this much room, the cards leave the brain's legend free
 _MOST_SHOWN = 4
 _STEPS = 1000
@@ -31,7 +31,7 @@ class Notice:
     title: str
     detail: str = ""
     action: tuple[str, Act] | None = None
-    progress: float = 0  # of a busy one, from 0 to 1
+    progress: float | None = None  # from 0 to 1
     seconds: float | None = None  # None stays until it is dismissed
 
 
@@ -43,27 +43,27 @@ class _Card(QFrame):
         self._glyph, self._title = Glyph("info"), Label(weight=theme.BOLD, lines=3)
         self._detail = Label("", 12, theme.SOFT, lines=0)
         self._bar = QProgressBar(textVisible=False, maximum=_STEPS)
-        self._action = button("", self._act, "quiet")
+        self._action = button("", self._act, "link")
         self._close = icon_button("close", "Dismiss", dismiss)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: dismiss())
         words = column(self._title, self._detail, gap=2)
-        line = row(self._glyph, 6, words, self._action, self._close, gap=4, grow=words)
+        line = row(self._glyph, 6, words, 8, self._action, 4, self._close, gap=4, grow=words)
         self.setLayout(column(line, self._bar, margins=(14, 9, 10, 10)))
 
     def present(self, notice: Notice) -> None:
         if notice.title != self._title.text():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, notice.title))
-        self.notice, is_busy = notice, notice.tone == "busy"
+        self.notice = notice
         self._glyph.set_look(*_TONES[notice.tone])
         self._title.setText(notice.title)
         self._detail.setText(notice.detail)
         self._detail.setVisible(bool(notice.detail))
-        self._bar.setVisible(is_busy)
-        self._bar.setValue(round(notice.progress * _STEPS))
+        self._bar.setVisible(notice.progress is not None)
+        self._bar.setValue(round((notice.progress or 0) * _STEPS))
         self._action.setText(notice.action[0] if notice.action else "")
         self._action.setVisible(notice.action is not None)
-        self._close.setVisible(not is_busy)
+        self._close.setVisible(notice.tone != "busy")
         self._timer.stop()
         if notice.seconds:
             self._timer.start(round(notice.seconds * 1000))

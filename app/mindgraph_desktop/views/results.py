@@ -85,7 +85,8 @@ class Results(QFrame):
         notes = [sentence(warning) for warning in reply.get("warnings", ())]
         if self._state.moment is not None:
             notes.append(f"Searched as of {day(self._state.moment)}.")
-        self._tell(" ".join(notes if self._found else ["Nothing found. Try other words.", *notes]))
+        advice = "Try other words, or clear the filter." if self._state.is_narrowed else "Try other words."
+        self._tell(" ".join(notes if self._found else [f"Nothing found. {advice}", *notes]))
         self._show()
         self.hits_changed.emit([hit["id"] for hit in self._found if hit["type"] == "memory"])
 

@@ -60,6 +60,7 @@ class TopBar(QFrame):
         self._clear = icon_button("close", "Clear the filter", state.clear_filter)
         self._stored = button("", lambda: state.settings_wanted.emit("Profiles"), "quiet", glyph="lock")
         self._stored.setAccessibleName("Profiles")
+        self._stored.setToolTip("Profiles")
         self._stored.setFont(theme.font(12, theme.MEDIUM))
         self.menu = icon_button("menu", "Menu")
         settings = icon_button("settings", "Settings", lambda: state.settings_wanted.emit(""))
@@ -74,7 +75,7 @@ class TopBar(QFrame):
         for index, stretch in enumerate((10, 12, 10)):
             layout.setStretch(index, stretch)
         self.setLayout(layout)
-        for signal in (state.scene_changed, state.filter_changed):
+        for signal in (state.scene_changed, state.filter_changed, state.reach_changed):
             signal.connect(self._show)
         self._show()
 
@@ -84,7 +85,8 @@ class TopBar(QFrame):
     def _show(self) -> None:
         state, chosen = self._state, self._state.filter
         known = count(state.scene.count, "memory") if state.scene.count else "your memories"
-        self.search.setPlaceholderText(f"Search {known}, or ask a question")
+        is_roomy = self.width() >= _ROOMY
+        self.search.setPlaceholderText(f"Search {known}" + (", or ask a question" if is_roomy else ""))
         words = dotted(
             state.project_name(chosen.project),
             chosen.kind and f"{chosen.kind.capitalize()}s",
@@ -92,11 +94,11 @@ class TopBar(QFrame):
         )
         self.filter.setText(" " + caption(words or "Filter", 28))
         self.filter.setChecked(bool(words))
-        self.filter.setVisible(state.scene.count > 0)
+        self.filter.setVisible(state.scene.count > 0 and not state.is_lost)
         self._clear.setVisible(bool(words))
-        place = "Stored on this computer" if self.width() >= _ROOMY else ""
-        is_default = state.profile.name == DEFAULT_PROFILE
-        self._stored.setText(" " + caption(dotted(None if is_default else state.profile.name, place)))
+        name = None if state.profile.name == DEFAULT_PROFILE else state.profile.name
+        stored = caption(dotted(name, "Stored on this computer" if is_roomy else None))
+        self._stored.setText(stored and f" {stored}")
 
     def _fill_filters(self, menu: QMenu) -> None:
         scene = self._state.scene

@@ -11,6 +11,7 @@ from mindgraph_desktop.brain import palette
 from mindgraph_desktop.brain.overlay import drawing
 from mindgraph_desktop.brain.overlay.drawing import Type
 from mindgraph_desktop.brain.sight import Sight
+from mindgraph_desktop.look import theme
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Style:
 
 
 SMALL = Style(Type(12), 230, 1, (8, 4), "#C3CCDD")
-LINKED = Style(Type(13, 600), 220, 2, (12, 7), palette.TEXT, Type(11))
+LINKED = Style(Type(13, 600), 220, 2, (12, 7), theme.TEXT, Type(11))
 SELECTED_FAR = Style(Type(13, 600), 260, 2, (11, 5), palette.WHITE, is_accented=True)
 SELECTED = Style(Type(15, 600), 270, 3, (14, 9), palette.WHITE, Type(12), is_accented=True)
 
@@ -62,11 +63,9 @@ class Card:
         x, y = box.x() + style.padding[0], box.y() + style.padding[1] - 3
         for line in self._lines:
             y += style.title.pixels + 4
-            drawing.text(
-                painter, x, y, line, style.title, palette.SOFT_TEXT if self._is_ghost else style.colour
-            )
+            drawing.text(painter, x, y, line, style.title, theme.SOFT if self._is_ghost else style.colour)
         if style.detail:
-            colour = self._accent if style.is_accented else palette.FAINT_TEXT
+            colour = self._accent if style.is_accented else theme.FAINT
             drawing.text(painter, x, y + style.detail.pixels + 5, self._detail, style.detail, colour)
 
 

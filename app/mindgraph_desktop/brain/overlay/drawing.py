@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTextLayout, QTextOption
 
 from mindgraph_desktop.brain import palette
+from mindgraph_desktop.look.theme import tint
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,20 +58,10 @@ def fitted(words: str, style: Type, width: int, lines: int = 1) -> tuple[str, ..
     return (first.rstrip(), *fitted(rest, style, width, lines - 1))
 
 
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
-
-
-def tinted(colour: str, opacity: float = 1) -> QColor:
-    shade = QColor(colour)
-    shade.setAlphaF(opacity)
-    return shade
-
-
 def stroke(
     painter: QPainter, colour: str, opacity: float = 1, width: float = 1, *, dashed: bool = False
 ) -> None:
-    pen = QPen(tinted(colour, opacity), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    pen = QPen(tint(colour, opacity), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
     if dashed:
         pen.setDashPattern([2, 2.8])
     painter.setPen(pen)
@@ -89,7 +80,7 @@ def plate(
     painter: QPainter, box: QRectF, border: str = palette.WHITE, opacity: float = 0.13, corner: float = 8
 ) -> None:
     stroke(painter, border, opacity)
-    painter.setBrush(tinted(palette.PANEL, 0.96))
+    painter.setBrush(tint(palette.PANEL, 0.96))
     painter.drawRoundedRect(QRectF(box.toRect()).translated(0.5, 0.5), corner, corner)
 
 
@@ -102,7 +93,7 @@ def ring(
 
 def disc(painter: QPainter, centre: QPointF, radius: float, colour: str, opacity: float = 1) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tinted(colour, opacity))
+    painter.setBrush(tint(colour, opacity))
     painter.drawEllipse(centre, radius, radius)
 
 

@@ -13,6 +13,7 @@ from mindgraph_desktop.brain.overlay import cards, drawing
 from mindgraph_desktop.brain.overlay.cards import Card
 from mindgraph_desktop.brain.overlay.drawing import Space, Target, Type
 from mindgraph_desktop.brain.sight import Sight
+from mindgraph_desktop.look import theme
 
 _KIND = Type(11, 600)
 _CANDIDATES, _TOP_HITS, _FEW_MEMORIES = 36, 5, 80
@@ -193,8 +194,8 @@ class MemoryLabels:
         centre = self._centre(row)
         if self._sight.appearance.is_ghost[row]:
             drawing.disc(painter, centre, radius * 0.8, palette.PANEL, 0.9)
-            drawing.disc(painter, centre, radius / 4, palette.FAINT_TEXT)
-            drawing.stroke(painter, palette.SOFT_TEXT, 0.9, 1.4, dashed=True)
+            drawing.disc(painter, centre, radius / 4, theme.FAINT)
+            drawing.stroke(painter, theme.SOFT, 0.9, 1.4, dashed=True)
             painter.drawEllipse(centre, radius * 0.8, radius * 0.8)
         else:
             drawing.ring(painter, centre, radius, self._colour(row), 0.5)

@@ -7,13 +7,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from mindgraph_desktop.brain import palette, shell
+from mindgraph_desktop import wording
+from mindgraph_desktop.brain import shell
 from mindgraph_desktop.brain.appearance import ShownLobe
 from mindgraph_desktop.brain.lens import Floats
 from mindgraph_desktop.brain.overlay import drawing
 from mindgraph_desktop.brain.overlay.drawing import Space, Target, Type
 from mindgraph_desktop.brain.scene import SceneProject
 from mindgraph_desktop.brain.sight import Sight
+from mindgraph_desktop.look import theme
 
 _NAME, _COUNT, _TAG = Type(14, 600), Type(11), Type(12, 600)
 _ROW, _TOP, _MARGIN, _CLEARANCE, _WIDEST = 54, 90, 20, 14, 170
@@ -85,7 +87,7 @@ class ProjectLabels:
             drawing.ring(painter, anchor, 6, colour, 0.9, 1.1)
             for words, style, shade, below in (
                 (label.name, _NAME, colour, -8),
-                (label.count, _COUNT, palette.SOFT_TEXT, 17),
+                (label.count, _COUNT, theme.SOFT, 17),
             ):
                 x = start.x() - drawing.width_of(words, style) * (start.x() > box.center().x())
                 drawing.text(painter, x, start.y() - 0.5 + below, words, style, shade)
@@ -113,7 +115,7 @@ class ProjectLabels:
         for lobe in lobes:
             project = sight.scene.projects[lobe.project]
             anchor = self._anchor(sight, lobe, middle)
-            count = drawing.counted(lobe.count, "memory", "memories")
+            count = wording.count(lobe.count, "memory")
             (name,) = drawing.fitted(" ".join(project.name.split()), _NAME, _WIDEST)
             width = max(drawing.width_of(name, _NAME), drawing.width_of(count, _COUNT)) + 2
             rise = np.abs(levels - anchor.y())

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from mindgraph_desktop.brain import palette
 from mindgraph_desktop.brain.overlay import drawing
+from mindgraph_desktop.look import theme
 
 _Strokes = list[list[tuple[float, float]]]
 
@@ -34,9 +35,9 @@ class _Button(QAbstractButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if is_lit:
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(drawing.tinted(palette.WHITE, 0.14 if self.isDown() else 0.08))
+                painter.setBrush(theme.tint(palette.WHITE, 0.14 if self.isDown() else 0.08))
                 painter.drawRoundedRect(QRectF(2, 2, _SIDE - 4, _SIDE - 4), 6, 6)
-            drawing.stroke(painter, palette.TEXT if is_lit else palette.SOFT_TEXT, width=1.4)
+            drawing.stroke(painter, theme.TEXT if is_lit else theme.SOFT, width=1.4)
             for points in self._strokes:
                 painter.drawPolyline([QPointF(_SIDE / 2 + x, _SIDE / 2 + y) for x, y in points])
 

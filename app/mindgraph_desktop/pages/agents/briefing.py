@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from mindgraph_desktop.look.markdown import Prose
-from mindgraph_desktop.look.widgets import Part, add_item, attach_menu, button, card
+from mindgraph_desktop.look.widgets import Part, add_item, attach_menu, button, card, copy_button
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
 from mindgraph_desktop.runner import Json, Work, call
@@ -40,15 +39,10 @@ class Portrait(Sheet):
 
 
 def _given(state: State, title: str, explanation: str, text: str) -> list[Part]:
-    def copy() -> None:
-        QGuiApplication.clipboard().setText(text)
-        copier.setText("Copied")
-
-    copier = button("Copy", copy)
     shown = Prose(text or "There is nothing to tell yet.", markdown=False, size=13)
     if _is_restricted(state):
         explanation += " This project is walled or private, so this is what tools outside it get."
-    return [introduction(title, explanation, _project_chooser(state), copier), card(shown)]
+    return [introduction(title, explanation, _project_chooser(state), copy_button(text)), card(shown)]
 
 
 def _is_restricted(state: State) -> bool:

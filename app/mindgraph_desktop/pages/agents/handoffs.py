@@ -56,7 +56,7 @@ class Handoffs(Sheet):
         actions: list[Part] = []
         if handoff["conversation"]:
             read = partial(self.state.reading_wanted.emit, handoff["conversation"], "")
-            actions.append(button("Open conversation", read, "link"))
+            actions.append(button("Open the chat", read, "link"))
         if is_open:
             close = partial(self.change, call("forget", id=handoff["id"]), "Closed the handoff")
             actions.append(button("Close it", close, "link"))
