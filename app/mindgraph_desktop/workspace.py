@@ -47,7 +47,7 @@ class Workspace(QFrame):
         self.top_bar = TopBar(state)
         self.sidebar = Sidebar(state, self.edits, self.importing)
         self.results = Results(state, self.top_bar.search)
-        self.welcome = Welcome(state, self.importing)
+        self.welcome = Welcome(state, self.importing, self.notices)
         self.timeline = Timeline(state)
         self.brain = BrainPage(state, self.notices) if opengl_available() else None
         self.inspector = Inspector(state, self.edits, can_fly=self.brain is not None)

@@ -7,6 +7,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QSize
+from PySide6.QtTest import QTest
 
 import mindgraph_desktop
 from desktop.driving import keys, press, read, titles, until
@@ -79,7 +80,8 @@ def test_the_tray_pauses_capture(window, owner):
     until(lambda: not owner.call("watched")["paused"])
 
 
-def test_a_locked_profile_is_unlocked_and_outlives_its_owner(open_window, monkeypatch):
+def test_a_locked_profile_is_unlocked_and_outlives_its_owner(open_window, monkeypatch, home):
+    (home / ".codex/sessions").mkdir(parents=True)
     client = Client(Profile.named())
     monkeypatch.setenv("MINDGRAPH_PASSPHRASE", "open sesame")
     make_private_folder(client.profile.folder)
@@ -87,13 +89,14 @@ def test_a_locked_profile_is_unlocked_and_outlives_its_owner(open_window, monkey
     del os.environ["MINDGRAPH_PASSPHRASE"]
     window = open_window(client.profile)
     read(window, "This profile is locked")
-    window.workspace.waiting.passphrase.setText("open sesame")
+    QTest.keyClicks(window.focusWidget(), "open sesame")
     press(window, "Unlock")
-    read(window, "Drop a ChatGPT")
+    read(window, "Codex")
 
     client.stop()
     until(client.running)  # only the window has the passphrase
     client.call("remember", text="The spare key is with Ana")
     until(lambda: titles(window.workspace.memories.list) == ["The spare key is with Ana"])
+    read(window, "No agent is connected yet")
     keys(window, "Ctrl+Q")
     assert not window.isVisible()

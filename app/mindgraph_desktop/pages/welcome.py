@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame
 
+from mindgraph.client.demo import DEMO_PROFILE
 from mindgraph_desktop.importing import Importing
 from mindgraph_desktop.keys.backups import restore
 from mindgraph_desktop.look import theme
@@ -15,6 +16,7 @@ from mindgraph_desktop.pages.page import Page
 from mindgraph_desktop.runner import Json, Lane, Work
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.browser import PROMISE, connect_browser
+from mindgraph_desktop.views.notices import Notice, Notices
 from mindgraph_desktop.views.tools import tool_entries
 
 _PROMISE = (
@@ -50,16 +52,18 @@ class Welcome(Page):
 
     title = "Welcome"
 
-    def __init__(self, state: State, importing: Importing) -> None:
+    def __init__(self, state: State, importing: Importing, notices: Notices) -> None:
         super().__init__(state)
         self.setObjectName("panel")
-        self._importing = importing
+        self._importing, self._notices = importing, notices
         self._found: tuple[list[Json], list[Json]] = [], []
         self._body = Scroller((32, 26, 32, 16), 520)
         self._problem = ProblemLabel(padding=10)
         self.setLayout(column(self._body, row(self._problem, margins=(32, 0, 32, 0)), gap=0))
         self._lane = Lane(state.runner, self._take, self._problem.report)
         self._show()
+        if state.profile.name != DEMO_PROFILE:
+            state.status_changed.connect(self._offer_to_connect)
 
     def refresh(self) -> None:
         self._lane.ask(
@@ -70,6 +74,22 @@ class Welcome(Page):
         if found != self._found:
             self._found = found
             self._show()
+
+    def _offer_to_connect(self) -> None:
+        """The first chats take this page away, often between the clicks on Watch and on Connect."""
+        if self.state.is_empty:
+            return
+        self.state.status_changed.disconnect(self._offer_to_connect)
+        states = {client["state"] for client in self._found[1]} - {"absent"}
+        if states and "connected" not in states:
+
+            def connect() -> None:
+                self._notices.dismiss("connect")
+                self.state.settings_wanted.emit("Agents")
+
+            detail = "Connect one, and it can recall what is here."
+            notice = Notice("info", "No agent is connected yet", detail, ("Connect…", connect), seconds=60)
+            self._notices.show("connect", notice)
 
     def _write(self, work: Work) -> None:
         self._problem.report()

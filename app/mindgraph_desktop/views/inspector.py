@@ -20,6 +20,7 @@ from mindgraph_desktop.look.widgets import (
     frame,
     icon_button,
     row,
+    rule,
 )
 from mindgraph_desktop.runner import Json, Lane, call
 from mindgraph_desktop.state import State
@@ -57,7 +58,7 @@ class Inspector(QFrame):
             margins=(22, 11, 12, 0),
         )
         self._detail = frame(
-            column(top, self._body, column(self._problem, actions, margins=(22, 10, 22, 18)), gap=0)
+            column(top, self._body, rule(), column(self._problem, actions, margins=(22, 14, 22, 14)), gap=0)
         )
         self._fly.setVisible(can_fly)
         self._overview = _Overview(state)

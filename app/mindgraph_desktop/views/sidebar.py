@@ -9,9 +9,10 @@ from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.importing import Importing
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.rows import Row, RowList
-from mindgraph_desktop.look.widgets import add_item, attach_menu, button, column, row
+from mindgraph_desktop.look.widgets import add_item, attach_menu, button, column, row, rule
 from mindgraph_desktop.runner import Json
 from mindgraph_desktop.state import State
+from mindgraph_desktop.views import browser
 from mindgraph_desktop.wording import count, dotted, folder_state, short_day, source_name
 
 
@@ -25,7 +26,9 @@ class Sidebar(QFrame):
         self.list.customContextMenuRequested.connect(self._offer)
         self.list.chosen.connect(self._choose)
         add = attach_menu(button("Add a source"), self._fill_sources)
-        self.setLayout(column(self.list, row(add, margins=(12, 0, 12, 0)), margins=(0, 6, 0, 18)))
+        self.setLayout(
+            column(self.list, rule(), row(add, margins=(12, 14, 12, 14)), gap=0, margins=(0, 6, 0, 0))
+        )
         for signal in (state.scene_changed, state.status_changed, state.focus_changed, state.filter_changed):
             signal.connect(self._show)
 
@@ -97,6 +100,7 @@ class Sidebar(QFrame):
         add_item(menu, "Import files…", self._importing.choose_files)
         add_item(menu, "Import a folder…", self._importing.choose_folder)
         add_item(menu, "Watch a tool or folder…", lambda: self._state.settings_wanted.emit("Sources"))
+        add_item(menu, "Capture from a browser…", lambda: self._state.settings_wanted.emit(browser.SECTION))
 
 
 def _folder(folder: Json) -> Row:

@@ -21,6 +21,7 @@ _NAME, _COUNT, _TAG = Type(14, 600), Type(11), Type(12, 600)
 _ROW, _TOP, _MARGIN, _CLEARANCE, _WIDEST = 54, 90, 20, 14, 170
 _SLANT = 0.7
 _MOST = 16
+_FEW = 12  # memories, which a name on their lobe would hide
 _OUTSIDE_FROM = 4.1  # the camera's distance
 
 
@@ -97,7 +98,8 @@ class ProjectLabels:
         (name,) = drawing.fitted(" ".join(project.name.split()), _TAG, _WIDEST)
         box = QRectF(0, 0, drawing.width_of(name, _TAG) + 22, 24)
         box.moveCenter(QPointF(float(sight.x[lobe.rows].mean()), float(sight.y[lobe.rows].mean())))
-        if placed := space.take_first([box, box.translated(0, -36), box.translated(0, 36)], 8):
+        beside = [box.translated(0, -36), box.translated(0, 36)]
+        if placed := space.take_first([box, *beside] if lobe.count > _FEW else beside, 8):
             self._labels.append(_Label(project, name, "", placed))
 
     def _arrange_outside(self, sight: Sight, lobes: list[ShownLobe], space: Space) -> None:
