@@ -91,6 +91,19 @@ def test_a_doubt_hides_nothing_and_goes_once_decided():
     assert folded(standings, verdicts, [decided(Action.KEEP_BOTH, "a", "b")])[1] == []
 
 
+def test_a_second_replacement_by_one_statement_takes_a_surer_verdict():
+    standings = [said("city", 0), said("flat", 1), said("gym", 2), said("moved", 10)]
+    verdicts = [replaces("city", "moved"), replaces("flat", "moved", 0.98), replaces("gym", "moved", 0.9)]
+    memories, disputes = folded(standings, verdicts)
+    assert (current(memories), disputes) == (["gym", "moved"], [("gym", "moved")])
+
+
+def test_a_verdict_on_an_ended_memory_does_not_count_as_the_first_replacement():
+    standings = [said("a", 0), said("b", 10), said("c", 20)]
+    memories, _ = folded(standings, [replaces("a", "b"), replaces("a", "c"), replaces("b", "c", 0.9)])
+    assert current(memories) == ["c"]
+
+
 def test_projects_do_not_replace_each_other():
     memories, disputes = folded([said("a", 0, "shop"), said("b", 10, "blog")], [replaces("a", "b")])
     assert (current(memories), disputes) == (["a", "b"], [])

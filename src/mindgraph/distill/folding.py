@@ -10,7 +10,7 @@ from datetime import datetime
 
 from mindgraph.distill.neighbours import tie_break
 from mindgraph.distill.rulings import Rulings, effective_time
-from mindgraph.distill.verdicts import BEYOND_DOUBT, Certainty, certainty
+from mindgraph.distill.verdicts import BEYOND_DOUBT, SURE_OF_ANOTHER, Certainty, certainty
 from mindgraph.model.decisions import Decision
 from mindgraph.model.memories import Dispute, Ending, Folded, Memory, Relation, Standing, Verdict
 
@@ -82,9 +82,12 @@ class _Timeline:
         # "I moved it to SQLite", said with no project, cannot tell which of two projects is meant.
         projects = {g.first.scope for _, g, s in challenged if s is Certainty.SURE and self._is_open(g, at)}
         is_ambiguous = len(projects - {None}) > 1
-        for verdict, group, sureness in challenged:
+        least = 0.0
+        for verdict, group, sureness in challenged:  # the surest first
             sure = sureness is Certainty.SURE and not (is_ambiguous and group.first.scope)
-            self._challenge(group, standing, verdict.confidence, sure=sure)
+            self._challenge(group, standing, verdict.confidence, sure=sure and verdict.confidence >= least)
+            if group.successor == key:
+                least = SURE_OF_ANOTHER
         for group in repeated:
             self._return_to(group, standing, suspects={g for _, g, _ in challenged})
         self._apply_decided_replacements(key)

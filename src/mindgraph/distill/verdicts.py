@@ -12,6 +12,8 @@ from mindgraph.model.memories import Relation, Standing, Verdict
 
 _TYPED_EDGE = 0.5
 BEYOND_DOUBT = 0.9
+# A statement seldom changes two things: the judge's second choice is mostly a neighbour of its first.
+SURE_OF_ANOTHER = 0.97
 # In logits. The judge's false replacements are mostly between statements that are little alike.
 _PER_COSINE, USUAL_COSINE = 2.0, 0.45
 _NAMED_OUTRIGHT = 2.0
