@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mindgraph.client import Client
 from mindgraph.model.places import Profile
 from mindgraph.model.times import format_time
-from mindgraph_desktop.brain import Scene
+from mindgraph_desktop.brain import GENERAL_ID, Scene
 from mindgraph_desktop.runner import Json, Lane, Runner, call
 
 _QUICK_REFRESH = 0.12  # seconds
@@ -88,8 +88,12 @@ class State(QObject):
 
     @property
     def filtered_project(self) -> str | None:
-        """Its name. Having no project is not something that the owner filters by."""
+        """Its name. General is no project to the owner: see `only_general`."""
         return self.project_name(self.filter.project) if self.filter.project else None
+
+    @property
+    def only_general(self) -> bool:
+        return self.filter.project == GENERAL_ID
 
     def project_name(self, project: str | None) -> str | None:
         return next((p.name for p in self.scene.projects if p.id == project), None)

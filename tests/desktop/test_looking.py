@@ -41,6 +41,37 @@ def test_filters_narrow_the_list_and_the_search(window):
     assert until(lambda: titles(space.results.list)) == [ROSES]
 
 
+def test_general_is_searched_in_itself_and_topics_follow_the_project(window, owner, tmp_path):
+    turns = [f"Quince jam, batch {number}: quince jam." for number in range(40)]
+    bring_in(owner, tmp_path, chat("jam", "2025-05-05", *turns, source="pantry", project="Preserves"))
+    aside = "My neighbour Ingrid once mentioned, among much else, a tree of hers that may be a quince"
+    kept = [
+        owner.call("remember", text=aside),
+        owner.call("remember", text="My friend Tobias brings the jars", project="Preserves"),
+    ]
+    assert aside not in [hit["text"] for hit in owner.call("recall", query="quince jam", limit=24)["results"]]
+    space = window.workspace
+    until(lambda: {"General", "Preserves"} <= set(titles(space.sidebar.list)))
+    space.open_page(space.topics)
+
+    def people():
+        names = {chip.accessibleName().partition(",")[0] for chip in space.topics.map.chips.values()}
+        return names & {"Ingrid", "Tobias"}
+
+    until(lambda: people() == {"Ingrid", "Tobias"})
+    click_row(space.sidebar.list, "Preserves")
+    until(lambda: people() == {"Tobias"})
+    choose(space.top_bar.filter.menu(), "Project", "General")
+    until(lambda: people() == {"Ingrid"})
+    read(space.topics, "Topics in General")
+    QTest.keyClicks(space.top_bar.search, "quince jam")
+    assert aside in until(lambda: titles(space.results.list))
+    assert not any("batch" in title for title in titles(space.results.list))
+    for memory in kept:
+        owner.call("forget", id=memory["id"])
+    owner.call("remove", source="pantry")
+
+
 def test_search_answers_as_of_the_sliders_date(window):
     space = window.workspace
     QTest.keyClicks(space.top_bar.search, "Ledgerly uses")

@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout
 
 from mindgraph.client import Client
-from mindgraph_desktop.brain import GENERAL_ID
 from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.look.rows import Row
 from mindgraph_desktop.pages.listing import Listing
@@ -59,9 +58,8 @@ class ChatsPage(Page):
         if self.is_reading:
             self.reader.refresh()
             return
-        chosen = self.state.filter
-        only = {"project": self.state.filtered_project, "source": chosen.source}
-        self._lane.ask(partial(_latest, self._wanted, only, chosen.project == GENERAL_ID))
+        only = {"project": self.state.filtered_project, "source": self.state.filter.source}
+        self._lane.ask(partial(_latest, self._wanted, only, self.state.only_general))
 
     def _start_over(self) -> None:
         self._wanted = _PAGE

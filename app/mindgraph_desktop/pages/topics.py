@@ -13,7 +13,6 @@ from mindgraph_desktop.wording import count, dotted, short_day
 
 class TopicsPage(Page):
     title = "Topics"
-    follows_filter = False
     follows_time = True
 
     def __init__(self, state: State) -> None:
@@ -32,7 +31,8 @@ class TopicsPage(Page):
         self.setLayout(column(top, self.map, margins=(0, 0, 0, 6), grow=self.map))
         self._lane = Lane(state.runner, self._take)
         self.map.chosen.connect(lambda topic: self._select(None if topic == self._selected else topic))
-        state.moment_changed.connect(self.refresh_if_shown)
+        for signal in (state.moment_changed, state.filter_changed):
+            signal.connect(self.refresh_if_shown)
         self._select(None)
 
     @property
@@ -40,7 +40,10 @@ class TopicsPage(Page):
         return self._topics[self._selected or ""]
 
     def refresh(self) -> None:
-        self._lane.ask(call("topics", as_of=self.state.as_of))
+        state = self.state
+        self._lane.ask(
+            call("topics", as_of=state.as_of, project=state.filtered_project, no_project=state.only_general)
+        )
 
     def _take(self, reply: Json) -> None:
         self._topics = {topic["id"]: topic for topic in reply["topics"]}
@@ -59,8 +62,7 @@ class TopicsPage(Page):
         self.map.select(key)
         self._actions.setVisible(key is not None)
         if key is None:
-            self._name.setText("What is on your mind" if self._topics else "No topics yet")
-            self._detail.setText("Topics drift outwards as they cool. Click one, or move the slider.")
+            self._introduce()
             return
         topic = self._topic
         self._name.setText(topic["name"])
@@ -68,6 +70,19 @@ class TopicsPage(Page):
             dotted(count(topic["memories"], "memory"), f"last on {short_day(topic['last_touched'])}")
         )
         self._pin.setText("Unpin" if topic["pinned"] else "Pin")
+
+    def _introduce(self) -> None:
+        chosen = self.state.filter
+        project = self.state.project_name(chosen.project)
+        if project:
+            self._name.setText(f"Topics in {project}" if self._topics else f"No recent topics in {project}")
+        else:
+            self._name.setText("What is on your mind" if self._topics else "No topics yet")
+        self._detail.setText(
+            "Topics follow the filter's project, but not its kind or source."
+            if chosen.kind or chosen.source
+            else "Topics drift outwards as they cool. Click one, or move the slider."
+        )
 
     def _mark(self, operation: str, **mark: bool) -> None:
         self.state.runner.write(call(operation, name=self._topic["name"], **mark))

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
-from mindgraph_desktop.brain import GENERAL_ID
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.rows import Row, RowList
 from mindgraph_desktop.look.text import Label, ProblemLabel
@@ -73,6 +72,7 @@ class Results(QFrame):
                     limit=_MOST_HITS,
                     as_of=state.as_of,
                     only_project=state.filtered_project,
+                    no_project=state.only_general,
                     kind=chosen.kind,
                     source=chosen.source,
                     rerank=self._is_submitted,
@@ -80,8 +80,7 @@ class Results(QFrame):
             )
 
     def _take(self, reply: Json) -> None:
-        only_general = self._state.filter.project == GENERAL_ID
-        self._found = [hit for hit in reply["results"] if not (only_general and hit["project"])]
+        self._found = reply["results"]
         notes = [sentence(warning) for warning in reply.get("warnings", ())]
         if self._state.moment is not None:
             notes.append(f"Searched as of {day(self._state.moment)}.")

@@ -13,6 +13,7 @@ from mindgraph.model.ids import SHORT_ID_LENGTH, topic_id
 from mindgraph.model.sight import Sight
 from mindgraph.store import Store
 from mindgraph.store.entities import Entities
+from mindgraph.store.sighted import View
 from mindgraph.store.topic_marks import TopicMarks
 
 
@@ -79,7 +80,7 @@ def all_entities(store: Store, *, at: datetime, sight: Sight) -> list[Listed]:
     """Those with the most memories first."""
     table, names = store.table(Entities), Names(store, sight)
     usage = {used.entity: used for used in table.usage(at, sight, names.of_projects.values())}
-    counts = table.memory_counts(at, sight, names.of_projects)
+    counts = table.memory_counts(View(at, sight), names.of_projects)
     found: dict[int, tuple[EntityKind | None, Collection[int]]] = dict.fromkeys(
         names.of_projects.values(), (None, ())
     )

@@ -18,6 +18,7 @@ class Query:
     scope: Literal["all", "memories", "messages"] = "all"
     boost_project: str | None = None
     only_project: str | None = None
+    no_project: bool = False  # only what lies in none
     kind: str | None = None
     source: str | None = None
     since: datetime | None = None  # both ends count

@@ -93,7 +93,7 @@ class Shelf:
         first = self._first_passage.values
         return self.keywords.length(first[rows], first[rows + 1])
 
-    def labelled(self, label: str, value: str, size: int) -> NDArray[np.bool_]:
+    def labelled(self, label: str, value: str | None, size: int) -> NDArray[np.bool_]:
         return np.asarray(self.labels[label].values[:size] == self.codes[label].find(value))
 
     def visibility(self, query: Query) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -111,6 +111,8 @@ class Shelf:
         for label, value in (("project", query.only_project), ("kind", query.kind), ("source", query.source)):
             if value is not None:
                 seen &= self.labelled(label, value, size)
+        if query.no_project:
+            seen &= self.labelled("project", None, size)
         for label, values in (("project", query.hidden_projects), ("conversation", query.hidden_ids)):
             if values:
                 seen &= ~np.isin(self.labels[label].values[:size], list(map(self.codes[label].find, values)))

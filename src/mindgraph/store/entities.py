@@ -10,7 +10,7 @@ from mindgraph.model.ids import topic_id
 from mindgraph.model.sight import Sight
 from mindgraph.model.times import from_micros, to_micros
 from mindgraph.store.database import AMONG
-from mindgraph.store.sighted import TYPED, among, current, entities_of_projects, numbers, texts, visible
+from mindgraph.store.sighted import TYPED, View, among, current, entities_of_projects, numbers, texts, visible
 from mindgraph.store.table import Table
 
 Texts = Literal["statements", "messages"]
@@ -124,12 +124,13 @@ class Entities(Table):
             for entity, kind, forms, first, last in rows
         ]
 
-    def memory_counts(self, at: datetime, sight: Sight, projects: Mapping[str, int]) -> dict[int, int]:
+    def memory_counts(self, view: View, projects: Mapping[str, int]) -> dict[int, int]:
         """The current memories that name each entity, or lie in the project that it is."""
         return dict(
             self._db.rows(
                 f"""WITH {entities_of_projects(projects)},
-                    seen AS (SELECT id, project FROM memories WHERE {current(at)} AND {visible(sight)}),
+                    seen AS (SELECT id, project FROM memories
+                             WHERE {current(view.at)} AND {visible(view.sight)} AND {view.within}),
                     used AS (SELECT id AS memory, unnest(forms) AS id
                              FROM statements SEMI JOIN seen USING (id))
                     SELECT entity, count(*) FROM (

@@ -18,10 +18,13 @@ class View:
     sight: Sight
     project: str | None = None
     general_only: bool = False
+    no_project: bool = False  # unlike `general_only`, without the chats that were grouped into projects
 
     @property
     def within(self) -> str:
         """A condition on what has a project and a scope."""
+        if self.no_project:
+            return "project IS NULL"
         return lies_in(self.project) if self.project else "scope IS NULL" if self.general_only else "true"
 
 

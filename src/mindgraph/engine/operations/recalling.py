@@ -35,13 +35,14 @@ def recall(
     limit: Limit = 10,
     scope: Literal["all", "memories", "messages"] = "all",
     only_project: Name = "",
+    no_project: bool = False,
     kind: Kind | None = None,
     source: Name = "",
     since: Time | None = None,
     until: Until | None = None,
     rerank: bool = True,
 ) -> Json:
-    """The best first. `project` is a boost and `only_project` a filter."""
+    """The best first. `project` is a boost and `only_project` a filter, as is `no_project`."""
     engine.hooks.catch_up(engine.background, _SECONDS_FOR_CAPTURES)
     store, at, sight = engine.store, as_of or now(), sight_of(engine.store, caller)
     asked = Query(
@@ -51,6 +52,7 @@ def recall(
         scope,
         boost_project=_boosted(store, caller, project),
         only_project=existing_project(store, only_project) if only_project else None,
+        no_project=no_project,
         kind=kind,
         source=source or None,
         since=since,

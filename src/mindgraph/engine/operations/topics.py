@@ -2,7 +2,7 @@
 
 from mindgraph.attention.entities import Names, all_entities, find_entity, mark_topic, memories_about
 from mindgraph.attention.topics import TopicMap
-from mindgraph.engine.arguments import Limit, Name, Until
+from mindgraph.engine.arguments import Limit, Name, Until, existing_project
 from mindgraph.engine.caller import Caller
 from mindgraph.engine.engine import Engine
 from mindgraph.engine.operations import operation
@@ -19,12 +19,20 @@ def entity_record(entity: Entity) -> Json:
 
 
 @operation
-def topics(engine: Engine, caller: Caller, *, as_of: Until | None = None) -> Json:
-    """The pinned first, then the weightiest."""
+def topics(
+    engine: Engine,
+    caller: Caller,
+    *,
+    as_of: Until | None = None,
+    project: Name = "",
+    no_project: bool = False,
+) -> Json:
+    """The pinned first, then the weightiest: of all that was said, or of that in one project or in none."""
     store = engine.store
-    view = View(as_of or now(), sight_of(store, caller))
+    only = existing_project(store, project) if project else None
+    view = View(as_of or now(), sight_of(store, caller), only, no_project=no_project)
     found = TopicMap(store, view)
-    counts = store.table(Entities).memory_counts(view.at, view.sight, found.names.of_projects)
+    counts = store.table(Entities).memory_counts(view, found.names.of_projects)
     names = {topic.entity.id: topic.entity.name for topic in found.topics}
     return {
         "topics": [
