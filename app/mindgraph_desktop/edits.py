@@ -9,8 +9,8 @@ from mindgraph_desktop.look.widgets import Act
 from mindgraph_desktop.runner import Failed, Json, Then, Work, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.notices import Notice, Notices
-from mindgraph_desktop.views.purge_preview import purge_preview, purged_amounts
-from mindgraph_desktop.wording import GENERAL, amounts
+from mindgraph_desktop.views.purge_preview import erases_anything, purge_preview, purged_amounts
+from mindgraph_desktop.wording import GENERAL, amounts, file_names
 
 _NOTICE_SECONDS = 8
 _MOST_QUOTED, _LONGEST_QUOTE = 2, 120
@@ -162,6 +162,26 @@ class Edits:
             self._tell(f"Purged {purged_amounts(gone)}")
 
         self._runner.run(call("purge", preview=True, **what), confirm)
+
+    def agree_to_purges(self, file: str, key: str, parent: QWidget | None = None) -> None:
+        """Those of an imported file, which wait under `key`."""
+
+        def confirm(preview: Json) -> None:
+            erased = purged_amounts(preview) if erases_anything(preview) else "nothing"
+            explanation = (
+                f"They erase {erased} here, bar what they name from later imports, and go on to any "
+                "computer that you sync with. This cannot be undone: agree only if the file is your own."
+            )
+            title = f"Carry out the purges in {file_names([file])}?"
+            Prompt(
+                parent or self._window, title, explanation, "Purge", purge_preview(preview), danger=True
+            ).ask(self._runner, lambda: call("purge", id=key), tell)
+
+        def tell(gone: Json) -> None:
+            self._notices.dismiss(key)
+            self._tell(f"Purged {purged_amounts(gone)}")
+
+        self._runner.run(call("purge", id=key, preview=True), confirm)
 
     def _project_field(self, current: str | None) -> QComboBox:
         names = [GENERAL, *(project.name for project in self._state.scene.projects if project.id)]

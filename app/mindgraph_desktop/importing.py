@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from mindgraph.client.demo import DEMO_PROFILE, fill_demo
 from mindgraph.model.places import Profile
+from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.look.dialogs import choose_files, choose_folder
+from mindgraph_desktop.remedies import held_purges, settings_section
 from mindgraph_desktop.runner import Json, call
 from mindgraph_desktop.state import State
 from mindgraph_desktop.views.notices import Notice, Notices
@@ -25,9 +27,10 @@ _MOST_NAMED = 4
 
 
 class Importing(QObject):
-    def __init__(self, window: QWidget, state: State, notices: Notices) -> None:
+    def __init__(self, window: QWidget, state: State, notices: Notices, edits: Edits) -> None:
         super().__init__(window)
         self._window, self._state, self._runner, self._notices = window, state, state.runner, notices
+        self._edits = edits
         self._progress: dict[str, float] = {}
         self._finished: set[str] = set()
         self._warnings: list[str] = []
@@ -81,7 +84,9 @@ class Importing(QObject):
             if self._warnings:
                 self._notices.dismiss("download")
                 detail = "\n".join(map(sentence, self._warnings[:2]))
-                self._notices.show("warnings", Notice("bad", "Something needs attention", detail))
+                section = settings_section(detail)
+                action = ("Settings", partial(self._state.settings_wanted.emit, section)) if section else None
+                self._notices.show("warnings", Notice("bad", "Something needs attention", detail, action))
 
     def _show(self, report: Json) -> None:
         key = report["id"]
@@ -90,6 +95,7 @@ class Importing(QObject):
         if report["finished"]:
             self._finished.add(key)
             self._notices.show(key, _outcome(report))
+            self._offer_purges(report)
             self._offer_embedder()
             return
         words, start, end = _PHASES[report["phase"]]
@@ -110,6 +116,14 @@ class Importing(QObject):
                 "download", Notice("busy", "Downloading a model", detail, None, done / total, 60)
             )
 
+    def _offer_purges(self, report: Json) -> None:
+        for problem in report["skipped"]:
+            if key := held_purges(problem["reason"]):
+                title = f"{file_names([problem['path']])} asks to erase things"
+                detail = "It holds purges, which wait until you agree. Nothing was erased."
+                review = "Review…", partial(self._edits.agree_to_purges, problem["path"], key)
+                self._notices.show(key, Notice("info", title, detail, review))
+
     def _offer_embedder(self) -> None:
         def switch(name: str) -> None:
             self._notices.dismiss("embedder")
@@ -127,7 +141,8 @@ class Importing(QObject):
 
 
 def _outcome(report: Json) -> Notice:
-    name, skipped = file_names(report["paths"]), report["skipped"]
+    name = file_names(report["paths"])
+    skipped = [one for one in report["skipped"] if not held_purges(one["reason"])]
     problems = [file_problem(one) for one in skipped[:_MOST_NAMED]]
     if len(skipped) > _MOST_NAMED:
         problems.append(f"And {count(len(skipped) - _MOST_NAMED, 'other')}.")

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import PurePath
 
 from mindgraph.model.times import now, parse_time
+from mindgraph_desktop.remedies import for_the_window, held_purges
 from mindgraph_desktop.runner import Json
 
 GENERAL = "General"
@@ -41,6 +42,7 @@ def amounts(counts: Json) -> str:
 
 def sentence(message: str) -> str:
     """One of the owner's one-line messages."""
+    message = for_the_window(message)
     first = message.split(" ", 1)[0]
     message = message[:1].upper() + message[1:] if first.isalpha() else message
     return re.sub("`([^`]*)`", r"“\1”", message) + ("" if message.endswith((".", "?", "!")) else ".")
@@ -101,4 +103,5 @@ def speaker(message: Json) -> str:
 def folder_state(folder: Json) -> str:
     if folder["state"] != "watching":
         return {"missing": "Not found", "paused": "Paused", "reading": "Reading…"}[folder["state"]]
-    return f"{count(len(folder['problems']), 'file')} unreadable" if folder["problems"] else "Up to date"
+    unreadable = sum(not held_purges(problem["reason"]) for problem in folder["problems"])
+    return f"{count(unreadable, 'file')} unreadable" if unreadable else "Up to date"

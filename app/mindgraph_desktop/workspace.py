@@ -41,7 +41,7 @@ class Workspace(QFrame):
         self._stage = frame(row(self._stack), "page")
         self.notices = Notices(self._stage)
         self.edits = Edits(window, state, self.notices)
-        self.importing = Importing(window, state, self.notices)
+        self.importing = Importing(window, state, self.notices, self.edits)
         BrowserNotices(self, state, self.notices)
 
         self.top_bar = TopBar(state)

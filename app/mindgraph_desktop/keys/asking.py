@@ -6,6 +6,7 @@ from mindgraph.client.commands import run_command
 from mindgraph_desktop.look.dialogs import line_field
 from mindgraph_desktop.runner import Json, Work
 from mindgraph_desktop.state import State
+from mindgraph_desktop.wording import sentence
 
 
 def command(words: str, *arguments: str, answers: tuple[str, ...] = ()) -> Work:
@@ -23,4 +24,4 @@ def has_passphrase(state: State) -> bool:
 
 
 def with_warnings(text: str, reply: Json) -> str:
-    return "\n\n".join([text, *reply["warnings"]])
+    return "\n\n".join([text, *map(sentence, reply["warnings"])])

@@ -8,6 +8,7 @@ from mindgraph_desktop.edits import Edits
 from mindgraph_desktop.keys.backups import back_up, restore
 from mindgraph_desktop.keys.passphrase import remove_passphrase, set_passphrase
 from mindgraph_desktop.keys.recovery_key import reveal_recovery_key
+from mindgraph_desktop.keys.repairing import repair
 from mindgraph_desktop.look import theme
 from mindgraph_desktop.look.entries import entries, entry
 from mindgraph_desktop.look.text import heading
@@ -38,8 +39,9 @@ class Keys(Sheet):
     def parts(self, answer: Json) -> list[Part]:
         top = introduction(self.title, "Everything in this profile is encrypted with one key.")
         restoring = entry("Restore", "From a backup. Nothing is deleted.", self._button("Restore…", restore))
+        repairing = entry("Repair", "If a record is reported as damaged.", self._button("Repair…", repair))
         if answer["key"] is None:  # the profile has not opened
-            return [top, entries(restoring)]
+            return [top, entries(restoring, repairing)]
         return [
             top,
             heading("Key"),
@@ -51,6 +53,7 @@ class Keys(Sheet):
                     "Back up", "The whole profile, as one encrypted file.", self._button("Back up…", back_up)
                 ),
                 restoring,
+                repairing,
             ),
         ]
 

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLayout, QPushButton
 
 from mindgraph import __version__
+from mindgraph.client import Client
 from mindgraph.model.places import Profile
 from mindgraph_desktop.keys.asking import command, with_warnings
 from mindgraph_desktop.look import theme
@@ -31,12 +32,17 @@ class Profiles(Sheet):
     def parts(self, answer: list[str]) -> list[Part]:
         current = self.state.profile
         explanation = "Each profile is a separate memory, encrypted with a key of its own."
+        restart: QPushButton = button("Restart", lambda: self.work_at(restart, "Restarting…", _restart))
         return [
             introduction("Profiles", explanation, button("New profile…", self._create)),
             entries(*(self._profile(name, name in answer) for name in sorted({current.name, *answer}))),
             10,
             heading("This profile"),
-            entries(entry("Folder", str(current.folder)), entry("Version", f"MindGraph {__version__}")),
+            entries(
+                entry("Folder", str(current.folder)),
+                entry("Version", f"MindGraph {__version__}"),
+                entry("Background process", "It reads your sources and answers your agents.", restart),
+            ),
         ]
 
     def _profile(self, name: str, exists: bool) -> QLayout:
@@ -75,3 +81,8 @@ class Profiles(Sheet):
         self.refresh()
         text = with_warnings("Its data is deleted and its key destroyed.", reply)
         show_message(self.window(), f"“{reply['shredded']}” is shredded", text)
+
+
+def _restart(client: Client) -> None:
+    client.stop()
+    client.address()

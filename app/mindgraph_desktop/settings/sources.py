@@ -11,6 +11,7 @@ from mindgraph_desktop.look.text import heading
 from mindgraph_desktop.look.widgets import Part, Switch, button
 from mindgraph_desktop.pages.page import introduction
 from mindgraph_desktop.pages.sheet import Sheet
+from mindgraph_desktop.remedies import held_purges
 from mindgraph_desktop.runner import Json, Work, call
 from mindgraph_desktop.views.tools import tool_entries
 from mindgraph_desktop.wording import (
@@ -54,10 +55,16 @@ class Sources(Sheet):
         choose_folder(self.window(), "Watch a folder", lambda path: self.write(call("watch", path=path)))
 
     def _folder(self, folder: Json) -> QLayout:
-        problems = [file_problem(one) for one in folder["problems"][:2]]
+        shown = sorted(folder["problems"], key=lambda one: not held_purges(one["reason"]))[:2]
+        problems = [file_problem(one) for one in shown]
         stop = button("Stop watching", partial(self.write, call("unwatch", path=folder["path"])))
         colour = theme.BAD if problems or folder["state"] == "missing" else theme.FAINT
-        return entry(folder["path"], dotted(folder_state(folder), *problems), stop, colour=colour)
+        reviews = [
+            button("Review purges…", partial(self.edits.agree_to_purges, one["path"], key, self.window()))
+            for one in shown
+            if (key := held_purges(one["reason"]))
+        ]
+        return entry(folder["path"], dotted(folder_state(folder), *problems), *reviews, stop, colour=colour)
 
     def _import(self, record: Json) -> QLayout:
         name = file_names(record["paths"])

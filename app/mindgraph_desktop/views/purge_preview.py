@@ -21,6 +21,10 @@ _TALLEST = 270
 _TEXT_WIDTH = 400
 
 
+def erases_anything(counts: Json) -> bool:
+    return any(counts[name] for name in _NOUNS)
+
+
 def purged_amounts(counts: Json) -> str:
     *others, last = [count(counts[name], noun) for name, noun in _NOUNS.items() if counts[name]] or ["it"]
     return f"{', '.join(others)} and {last}" if others else last

@@ -64,7 +64,7 @@ class Waiting(QFrame):
             self.passphrase.show()
             self.passphrase.setFocus()
         elif isinstance(error, LostKeyError):
-            cause = str(error).rpartition(": ")[0]  # its remedy is for a terminal
+            cause = str(error).rpartition(": ")[0]  # its remedy is the button below
             self._show("This profile needs its key", f"{sentence(cause)} Your data is untouched.")
         elif isinstance(error, KeyringLockedError):
             self._show("The keyring did not give the key", detail)
