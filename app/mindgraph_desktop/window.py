@@ -15,7 +15,8 @@ from mindgraph_desktop.state import State
 from mindgraph_desktop.tray import Tray
 from mindgraph_desktop.workspace import Workspace
 
-_FIRST_SIZE = (1600, 1000)
+_FIRST_SIZE, _LEAST_SIZE = (1600, 1000), (1024, 620)
+_TITLE_BAR = 32
 _DROPPABLE = "Exports, transcripts, notes and whole folders. Nothing is stored twice."
 
 
@@ -25,7 +26,10 @@ class Window(QMainWindow):
     def __init__(self, profile: Profile) -> None:
         super().__init__()
         self.setWindowTitle("MindGraph" if profile.name == DEFAULT_PROFILE else f"MindGraph ({profile.name})")
-        self.setMinimumSize(1024, 620)
+        # Scaled to 200%, a full HD screen has only 960 by 540 to give.
+        self.setMinimumSize(
+            QSize(*_LEAST_SIZE).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR))
+        )
         self.setAcceptDrops(True)
         self.state = State(profile, self)
         self.workspace = Workspace(self, self.state)

@@ -1,5 +1,6 @@
 """The settings, a section at a time. Changes apply at once."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from mindgraph_desktop.edits import Edits
@@ -31,7 +32,7 @@ class Settings(QDialog):
     def __init__(self, window: QWidget, state: State, edits: Edits) -> None:
         super().__init__(window)
         self.setWindowTitle("Settings")
-        self.resize(860, 620)
+        self.resize(QSize(860, 620).boundedTo(window.screen().availableSize() * 0.92))
         self.setMinimumSize(760, 440)
         self._sections = {section.title: section(state, edits) for section in _SECTIONS}
         self._stack = QStackedWidget()
