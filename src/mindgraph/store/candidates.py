@@ -210,7 +210,7 @@ class Candidates(Table):
         rows = self._db.rows(
             f"""WITH ends AS (
                     SELECT unnest([start_id, end_id]) AS id, if(kind = 'related', weight, 1) AS worth
-                    FROM ({EDGES.format(condition="true")})),
+                    FROM ({EDGES})),
                 wanted AS (SELECT id, sum(worth::DECIMAL(4, 2))::FLOAT AS links FROM ends GROUP BY id)
                 SELECT id, wanted.links FROM wanted FULL JOIN depths USING (id)
                 WHERE wanted.links IS DISTINCT FROM depths.links"""

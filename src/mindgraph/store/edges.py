@@ -11,7 +11,7 @@ WEAK_SIMILARITY = 0.4  # below this a dream may drop the edge
 
 # One edge for each pair of memories: the one that says most. Edges point from the later to the earlier.
 # What a dream dropped has no kind, and outranks a weak likeness.
-EDGES = f"""
+_CHOSEN_EDGES = f"""
     WITH said AS (
         SELECT later AS a, earlier AS b, similarity AS weight,
                if(relation IN ('extends', 'supports'), relation, 'related') AS kind,
@@ -23,12 +23,14 @@ EDGES = f"""
     every AS (
         SELECT a.memory AS start_id, b.memory AS end_id, weight, kind, rank
         FROM said JOIN members a ON a.statement = said.a JOIN members b ON b.statement = said.b
+        WHERE {{of_statements}}
         UNION ALL SELECT superseded_by, id, 1, 'supersedes', 0 FROM memories WHERE superseded_by IS NOT NULL
         UNION ALL SELECT later, earlier, confidence, 'contradicts', 2 FROM disputes)
-    SELECT start_id, end_id, kind, weight FROM every WHERE start_id <> end_id AND {{condition}}
+    SELECT start_id, end_id, kind, weight FROM every WHERE start_id <> end_id AND {{of_memories}}
     QUALIFY row_number() OVER (
         PARTITION BY least(start_id, end_id), greatest(start_id, end_id)
         ORDER BY rank, weight DESC, kind, start_id) = 1 AND kind <> ''"""
+EDGES = _CHOSEN_EDGES.format(of_statements="true", of_memories="true")
 
 
 class Edges(Table):
@@ -49,14 +51,19 @@ class Edges(Table):
         return [Edge(start, end, EdgeKind(kind)) for start, end, kind in rows]
 
     def all(self) -> list[Edge]:
-        return self._select("true", "start_id, end_id")
+        return self._select(f"{EDGES} ORDER BY start_id, end_id")
 
     def touching(self, memories: Collection[str]) -> list[Edge]:
         """The strongest first."""
-        return self._select(f"(start_id {AMONG} OR end_id {AMONG})", "weight DESC, 1, 2", memories, memories)
+        # Given as a list, the statements narrow the pairs before the joins. A subquery would not.
+        statements = self._db.column(f"SELECT statement FROM members WHERE memory {AMONG}", memories)
+        edges = _CHOSEN_EDGES.format(
+            of_statements="said.a IN $1 OR said.b IN $1", of_memories="(start_id IN $2 OR end_id IN $2)"
+        )
+        return self._select(f"{edges} ORDER BY weight DESC, 1, 2", statements, memories)
 
-    def _select(self, condition: str, order: str, *parameters: object) -> list[Edge]:
-        rows = self._db.rows(f"{EDGES.format(condition=condition)} ORDER BY {order}", *parameters)
+    def _select(self, sql: str, *parameters: object) -> list[Edge]:
+        rows = self._db.rows(sql, *parameters)
         return [Edge(start, end, EdgeKind(kind), weight) for start, end, kind, weight in rows]
 
     def nearest(self, memories: Collection[str]) -> dict[str, list[str]]:

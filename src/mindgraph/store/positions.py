@@ -42,7 +42,7 @@ _MEMORIES = f"""WITH {_DRAWN},
 _EDGES = f"""WITH {_DRAWN}
     SELECT list((a.place << 38) | (b.place << 13) | ((list_position($1, e.kind) - 1) << 10)
                 | (least(greatest(weight, 0), 1) * 1023)::BIGINT)
-    FROM ({EDGES.format(condition="true")}) e JOIN drawn a ON a.id = start_id JOIN drawn b ON b.id = end_id"""
+    FROM ({EDGES}) e JOIN drawn a ON a.id = start_id JOIN drawn b ON b.id = end_id"""
 
 
 @dataclass(frozen=True, slots=True)
