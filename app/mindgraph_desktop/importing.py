@@ -120,7 +120,7 @@ class Importing(QObject):
         for problem in report["skipped"]:
             if key := held_purges(problem["reason"]):
                 title = f"{file_names([problem['path']])} asks to erase things"
-                detail = "It holds purges, which wait until you agree. Nothing was erased."
+                detail = "Nothing was erased. Its purges wait until you agree."
                 review = "Review…", partial(self._edits.agree_to_purges, problem["path"], key)
                 self._notices.show(key, Notice("info", title, detail, review))
 
