@@ -106,7 +106,9 @@ class Lens:
 
     @property
     def device_size(self) -> tuple[int, int]:
-        return max(round(self.width * self.pixel_ratio), 1), max(round(self.height * self.pixel_ratio), 1)
+        """Rounded up, or at a scale such as 150% the widget's last row would stay unpainted."""
+        ratio = self.pixel_ratio
+        return max(math.ceil(self.width * ratio), 1), max(math.ceil(self.height * ratio), 1)
 
     def project(self, points: Floats) -> tuple[Floats, Floats, Floats]:
         """x, y and depth. Points behind the eye get a tiny depth, and so lie far off the screen."""
