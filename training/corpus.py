@@ -10,6 +10,7 @@ DATA = Path(__file__).parent / "data"
 RELATION_MARKS = "SRCEPU"  # in the order of the model's outputs
 LABEL_MARKS = "fpdirtma"
 DENSE = ("dense", "sixth", "seventh")  # the sets in which a person's threads are about one project
+HISTORIES = ("eighth", "ninth")  # likewise, but with dozens of threads, most of which never change
 _MARK = re.compile(r"\[\[([fpdirtmaso])([123]?) (.+?)\]\](?!\])", re.DOTALL)
 
 
@@ -55,7 +56,7 @@ class Person:
     about: str
     threads: list[Thread] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
-    is_dense: bool = False  # every thread is about one project
+    set_name: str = ""
 
     @property
     def held_out(self) -> bool:
@@ -67,7 +68,7 @@ def people(sets: Sequence[str] = ("*",)) -> Iterator[Person]:
     for path in sorted(path for name in sets for path in DATA.glob(f"*/{name}-*.txt")):
         for block in re.split(r"^# ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
             about, *lines = filter(None, block.split("\n"))
-            person = Person(about, is_dense=path.name.split("-")[0] in DENSE)
+            person = Person(about, set_name=path.name.split("-")[0])
             yield (_with_threads if path.parent.name == "pairs" else _with_messages)(person, lines)
 
 

@@ -5,24 +5,25 @@ python training/evaluate.py [--misses]
 
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from datetime import UTC, datetime, timedelta
 from random import Random
-from statistics import mean
 from time import process_time
 
-from corpus import LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
-from nearness import cosine, nearest
+from corpus import HISTORIES, LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
+from nearness import nearest
 
 from mindgraph.distill.extraction import Extract, Turn, extract
+from mindgraph.distill.folding import fold
 from mindgraph.distill.verdicts import judge_pairs
 from mindgraph.language.gate import KINDS, Gate
 from mindgraph.language.judge import DOUBTFUL_REPLACES, RELATIONS, SURE_REPLACES, SURE_SAME, Judge
-from mindgraph.model.memories import Relation
+from mindgraph.model.memories import Folded, Kind, Origin, Relation, Standing, Statement
 
 ACROSS = "X"  # the mark of a near statement from another thread
-THRESHOLDS = sorted({DOUBTFUL_REPLACES, 0.7, 0.8, SURE_REPLACES, 0.95})
+START = datetime(2026, 1, 1, tzinfo=UTC)
+THRESHOLDS = sorted({DOUBTFUL_REPLACES, SURE_REPLACES, 0.85, 0.95})
 
 
 def miss(text: str) -> None:
@@ -68,29 +69,34 @@ def timeline(person: Person, random: Random) -> list[tuple[str, bool]]:
     ]
 
 
-def measure_timelines(judge: Judge, held_out: list[Person]) -> None:
+def reconciled(judge: Judge, texts: list[str]) -> Folded:
     """As at run time: each statement is judged against the three nearest before it."""
+    standings = {
+        text: Standing(
+            Statement(text, text, Kind.FACT, 0.5, START + timedelta(n), Origin.PERSON), None, None, None
+        )
+        for n, text in enumerate(texts)
+    }
+    pairs = [(earlier, later) for n, later in enumerate(texts) for earlier in nearest(later, texts[:n], 3)]
+    return fold(standings, judge_pairs(judge, pairs, {text: text for text in texts}), ())
+
+
+def measure_timelines(judge: Judge, held_out: list[Person]) -> None:
     random = Random(0)
-
-    @cache
-    def replaces(earlier: str, later: str) -> float:
-        pair, texts = {("a", "b"): cosine(earlier, later)}, {"a": earlier, "b": later}
-        (verdict,) = judge_pairs(judge, pair, texts)
-        return verdict.confidence if verdict.relation is Relation.REPLACES else 0.0
-
-    odds: dict[bool, list[float]] = {True: [], False: []}
-    for statements in [timeline(person, random) for person in held_out for _ in range(3)]:
-        texts = [text for text, _ in statements]
-        highest = dict.fromkeys(texts, 0.0)
-        for number, later in enumerate(texts):
-            for earlier in nearest(later, texts[:number], 3):
-                highest[earlier] = max(highest[earlier], replaces(earlier, later))
+    fates: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for person in held_out:
+        kind = "long histories" if person.set_name in HISTORIES else "short timelines"
+        statements = timeline(person, random)
+        folded = reconciled(judge, [text for text, _ in statements])
+        ended = {memory.id for memory in folded.memories if memory.valid_to}
+        disputed = {dispute.earlier for dispute in folded.disputes}
         for text, is_stale in statements:
-            odds[is_stale].append(highest[text])
-    print(f"timelines: share replaced of {len(odds[True])} stale and {len(odds[False])} true statements")
-    for least in THRESHOLDS:
-        shares = (mean(highest >= least for highest in odds[is_stale]) for is_stale in (True, False))
-        print(f"replaces >= {least}".ljust(22), *(f"{share:.3f} " for share in shares))
+            memory = folded.membership[text]
+            fate = "replaced" if memory in ended else "in review" if memory in disputed else "left"
+            fates[kind, is_stale][fate] += 1
+    for (kind, is_stale), count in sorted(fates.items()):
+        shares = (f"{count[fate] / count.total():.3f} {fate}" for fate in ("replaced", "in review"))
+        print(f"{kind}, of {count.total()} {'stale' if is_stale else 'true'}:", ", ".join(shares))
 
 
 def states(found: Extract, mark: Mark, message: Message) -> bool:

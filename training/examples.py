@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from corpus import LABEL_MARKS, RELATION_MARKS, Marked, Message, Person, Thread
+from corpus import DENSE, HISTORIES, LABEL_MARKS, RELATION_MARKS, Marked, Message, Person, Thread
 from nearness import nearest
 from rivals import with_rivals
 
@@ -28,6 +28,11 @@ class Example:
     key: tuple[str, ...]  # the same in every epoch, however the text is varied
     relations: list[bool] | None = None
     tags: list[Tag] | None = None
+
+    @property
+    def is_implied(self) -> bool:
+        """A pair that nobody labelled allows several relations."""
+        return sum(self.relations or ()) > 1
 
 
 def epoch(
@@ -55,12 +60,21 @@ def pairs(person: Person, random: Random) -> Iterator[Pair]:
         yield from (pair for pair in _implied(thread) if random.random() < 0.12)
         # At run time most candidates are near statements on another subject.
         others = [text for other in person.threads if other is not thread for text in _asserted(other)]
-        # Showing each change against those too keeps its wording alone from giving the verdict away.
-        for mark, text in [("=", thread.earlier), *thread.later]:
-            if others and random.random() < _ACROSS_THREADS.get(mark, 0):
-                yield random.choice(nearest(text, others, 5)), text, "UEP" if person.is_dense else "U"
-        if person.is_dense:  # there the very nearest are other attributes of the same thing
-            yield from ((other, thread.earlier, "UEP") for other in nearest(thread.earlier, others, 2))
+        if person.set_name in HISTORIES:
+            for text in _asserted(thread):
+                near = nearest(text, others, 8)
+                yield from ((other, text, "UEP") for other in near[:2] + random.sample(near[2:], 2))
+        elif others:
+            yield from _across(thread, others, person.set_name in DENSE, random)
+
+
+def _across(thread: Thread, others: list[str], is_dense: bool, random: Random) -> Iterator[Pair]:
+    """Showing a change against other subjects too keeps its wording alone from giving the verdict away."""
+    for mark, text in [("=", thread.earlier), *thread.later]:
+        if random.random() < _ACROSS_THREADS.get(mark, 0):
+            yield random.choice(nearest(text, others, 5)), text, "UEP" if is_dense else "U"
+    if is_dense:  # there the very nearest are other attributes of the same thing
+        yield from ((other, thread.earlier, "UEP") for other in nearest(thread.earlier, others, 2))
 
 
 def _asserted(thread: Thread) -> list[str]:

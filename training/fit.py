@@ -76,6 +76,17 @@ def losses(network: Network, words: WordVectors, batch: list[Example]) -> tuple[
     return total, (judging + placing + naming / 2).detach()
 
 
+@torch.no_grad()
+def errors_of(network: Network, words: WordVectors, examples: list[Example]) -> dict[tuple[str, ...], float]:
+    """At a third of the cost of training on them."""
+    network.eval()
+    return {
+        example.key: error
+        for batch in batches(examples)
+        for example, error in zip(batch, losses(network, words, batch)[1].tolist(), strict=True)
+    }
+
+
 def fit_epoch(
     network: Network,
     optimiser: torch.optim.Optimizer,

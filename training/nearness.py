@@ -28,9 +28,5 @@ def _vector(text: str) -> np.ndarray:
     return vector / np.linalg.norm(vector)
 
 
-def cosine(one: str, other: str) -> float:
-    return float(_vector(one) @ _vector(other))
-
-
 def nearest(text: str, others: list[str], count: int) -> list[str]:
-    return sorted(others, key=lambda other: -cosine(text, other))[:count]
+    return sorted(others, key=lambda other: -float(_vector(text) @ _vector(other)))[:count]

@@ -17,5 +17,5 @@ HOME = "I live in Glasgow"
     ],
 )
 def test_only_english_that_says_how_things_are_replaces(later, replaces):
-    (verdict,) = judge_pairs(Judge.load(), {("a", "b"): 0.45}, {"a": HOME, "b": later})
+    (verdict,) = judge_pairs(Judge.load(), [("a", "b")], {"a": HOME, "b": later})
     assert (verdict.relation is Relation.REPLACES) == replaces

@@ -1,8 +1,5 @@
-import numpy as np
 import pytest
 
-from mindgraph.distill.verdicts import chance_of_replacing
-from mindgraph.language.embedder import Embedder
 from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME, Judge
 from mindgraph.model.memories import Relation
 
@@ -13,6 +10,7 @@ CHANGES = [
     ("The upload limit is 20 MB.", "We raised the upload limit to 100 MB."),
     ("I smoke a pack a day.", "I don't smoke any more."),
     ("I need to repaint the fence.", "I finished repainting the fence."),
+    ("The choir rehearses for 90 minutes", "The choir now rehearses for two hours instead of 90 minutes"),
 ]
 LOOK_ALIKES = [
     ("My sister lives in Berlin.", "My brother lives in Munich."),
@@ -21,6 +19,8 @@ LOOK_ALIKES = [
     ("We host the site on Vercel.", "We considered moving to Netlify but decided against it."),
     ("The backend is written in Ruby.", "We switched our issue tracker to Linear."),
     ("I work at the hospital.", "If I won the lottery I would quit my job."),
+    ("The party budget is 900 euros", "The cake costs 70 euros"),
+    ("Tickets are printed on yellow card", "Tickets are numbered from 100"),
 ]
 
 
@@ -29,17 +29,9 @@ def judge():
     return Judge.load()
 
 
-@pytest.fixture(scope="module")
-def embedder():
-    return Embedder.load()
-
-
 @pytest.mark.parametrize("pair", CHANGES)
-def test_a_change_replaces(judge, embedder, pair):
-    """The threshold is for the probability as the product weighs it."""
-    earlier, later = embedder.embed(pair).astype(float)
-    cosine = earlier @ later / np.linalg.norm(earlier) / np.linalg.norm(later)
-    assert chance_of_replacing(judge.judge([pair])[0][Relation.REPLACES], cosine, *pair) >= SURE_REPLACES
+def test_a_change_replaces(judge, pair):
+    assert judge.judge([pair])[0][Relation.REPLACES] >= SURE_REPLACES
 
 
 @pytest.mark.parametrize("pair", LOOK_ALIKES)

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mindgraph.attention.ledger_stance import are_opposed, stance, stems
 from mindgraph.distill.neighbours import tie_break
 from mindgraph.distill.wording import are_identical, differ_in_substance, words
 from mindgraph.language.english import is_english
 from mindgraph.language.judge import Judge
-from mindgraph.language.similarity import cosine
 from mindgraph.model.memories import Kind, Relation
 from mindgraph.search.english import STOP_WORDS
 from mindgraph.store import Store
@@ -73,7 +75,7 @@ def find_duplicates(store: Store, memories: Mapping[str, Outline], judge: Judge 
             tried.add((kept, gone))
             if (
                 all(apart[member].isdisjoint(old.members) for member in new.members)
-                and cosine(vectors[kept][0], vectors[gone][0]) >= _CLOSE
+                and _cosine(vectors[kept][0], vectors[gone][0]) >= _CLOSE
                 and say_the_same(texts[kept], texts[gone], judge)
             ):
                 old.members |= new.members
@@ -88,6 +90,11 @@ def _are_comparable(a: Outline, b: Outline) -> bool:
         return memory.project, memory.scope, memory.voice, memory.will_end, memory.kind is Kind.TASK
 
     return setting(a) == setting(b) and not (a.curated or b.curated or a.disputed or b.disputed)
+
+
+def _cosine(a: NDArray[np.int8], b: NDArray[np.int8]) -> float:
+    x, y = a.astype(np.float32), b.astype(np.float32)
+    return float(x @ y / max(float(np.linalg.norm(x) * np.linalg.norm(y)), 1))
 
 
 def say_the_same(kept: str, gone: str, judge: Judge | None) -> bool:

@@ -1,7 +1,7 @@
 """From the judge's probabilities to a verdict, and from a verdict to how far it may be acted on."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 
 from mindgraph.distill.wording import are_identical, differ_in_substance, names_what_it_leaves
@@ -11,12 +11,10 @@ from mindgraph.language.judge import DOUBTFUL_REPLACES, SURE_REPLACES, SURE_SAME
 from mindgraph.model.memories import Relation, Standing, Verdict
 
 _TYPED_EDGE = 0.5
-BEYOND_DOUBT = 0.9
+BEYOND_DOUBT = 0.85
 # A statement seldom changes two things: the judge's second choice is mostly a neighbour of its first.
-SURE_OF_ANOTHER = 0.97
-# In logits. The judge's false replacements are mostly between statements that are little alike.
-_PER_COSINE, USUAL_COSINE = 2.0, 0.45
-_NAMED_OUTRIGHT = 2.0
+SURE_OF_ANOTHER = 0.95
+_NAMED_OUTRIGHT = 2.0  # in logits
 
 
 class Certainty(IntEnum):
@@ -25,10 +23,8 @@ class Certainty(IntEnum):
     SURE = 2
 
 
-def judge_pairs(
-    judge: Judge, pairs: Mapping[tuple[str, str], float], texts: Mapping[str, str]
-) -> list[Verdict]:
-    """A verdict for each (earlier, later) with its cosine. It depends on the two texts alone."""
+def judge_pairs(judge: Judge, pairs: Iterable[tuple[str, str]], texts: Mapping[str, str]) -> list[Verdict]:
+    """A verdict for each (earlier, later). It depends on the two texts alone."""
     verdicts, open_pairs = [], []
     for earlier, later in pairs:
         if are_identical(texts[earlier], texts[later]):
@@ -39,19 +35,16 @@ def judge_pairs(
             verdicts.append(Verdict(earlier, later, Relation.UNRELATED, 0.0))
     results = judge.judge([(texts[earlier], texts[later]) for earlier, later in open_pairs])
     for (earlier, later), chances in zip(open_pairs, results, strict=True):
-        chances[Relation.REPLACES] = chance_of_replacing(
-            chances[Relation.REPLACES], pairs[earlier, later], texts[earlier], texts[later]
-        )
+        if names_what_it_leaves(texts[earlier], texts[later]):
+            chances[Relation.REPLACES] = _raised(chances[Relation.REPLACES], _NAMED_OUTRIGHT)
         relation = _relation(chances, texts[earlier], texts[later])
         verdicts.append(Verdict(earlier, later, relation, round(chances[relation], 3)))
     return verdicts
 
 
-def chance_of_replacing(judged: float, cosine: float, earlier: str, later: str) -> float:
-    """The judge's probability, weighed with how alike the two are and with wording such as "from X to Y"."""
-    shift = _PER_COSINE * (cosine - USUAL_COSINE) + _NAMED_OUTRIGHT * names_what_it_leaves(earlier, later)
-    weighed = judged * math.exp(shift)
-    return weighed / (weighed + 1 - judged)
+def _raised(chance: float, logits: float) -> float:
+    weighed = chance * math.exp(logits)
+    return weighed / (weighed + 1 - chance)
 
 
 def _relation(chances: Mapping[Relation, float], earlier: str, later: str) -> Relation:

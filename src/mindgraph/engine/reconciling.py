@@ -2,16 +2,12 @@
 
 from collections.abc import Collection
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mindgraph.distill.neighbours import Neighbours
-from mindgraph.distill.verdicts import USUAL_COSINE, judge_pairs
+from mindgraph.distill.verdicts import judge_pairs
 from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
 from mindgraph.engine.models import Models
 from mindgraph.engine.writer import Writer
-from mindgraph.language.similarity import cosine
 from mindgraph.model.chunks import chunks
 from mindgraph.model.neighbours import Point
 from mindgraph.store import Store
@@ -69,9 +65,7 @@ class Reconciling:
         if judge is None:
             return False
         texts = wordings(self._store, {end for pair in pairs for end in pair})
-        vectors = self._store.statement_vectors.get(texts)
-        cosines = {pair: _cosine(*map(vectors.get, pair)) for pair in pairs if texts.keys() >= set(pair)}
-        verdicts = judge_pairs(judge, cosines, texts)
+        verdicts = judge_pairs(judge, [pair for pair in pairs if texts.keys() >= set(pair)], texts)
 
         def keep(change: Change) -> None:
             change.store.pairs.record(verdicts)
@@ -98,9 +92,3 @@ class Reconciling:
             self._neighbours = None
         elif change.embedded_statements and neighbours is not None:
             self._add(neighbours, self._store.pairs.points(change.embedded_statements))
-
-
-def _cosine(a: NDArray[np.int8] | None, b: NDArray[np.int8] | None) -> float:
-    if a is None or b is None:  # it is being embedded again
-        return USUAL_COSINE
-    return cosine(a[0], b[0])

@@ -9,7 +9,7 @@ from mindgraph.language.rivals import naming_the_rival
 from mindgraph.model.memories import Relation
 
 # Chosen on people whom training did not see: docs/model-card.md.
-SURE_REPLACES = 0.85
+SURE_REPLACES = 0.75
 DOUBTFUL_REPLACES = 0.5
 SURE_SAME = 0.8
 

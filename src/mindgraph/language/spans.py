@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-_MID_CLAUSE = 6.0  # the log-odds that a boundary must gain to fall inside a clause
+_MID_CLAUSE = 10.0  # the log-odds that a boundary must gain to fall inside a clause
 _ANY_SPAN = 0.5
 _KEEPING = 0.8  # log-odds in favour of each word, since a clipped memory is worse than a wordy one
 
