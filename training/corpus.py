@@ -11,6 +11,7 @@ RELATION_MARKS = "SRCEPU"  # in the order of the model's outputs
 LABEL_MARKS = "fpdirtma"
 DENSE = ("dense", "sixth", "seventh")  # the sets in which a person's threads are about one project
 HISTORIES = ("eighth", "ninth")  # likewise, but with dozens of threads, most of which never change
+GATE_ONLY = "tenth"  # messages that the encoder never sees, and from which the gate's head learns most
 _MARK = re.compile(r"\[\[([fpdirtmaso])([123]?) (.+?)\]\](?!\])", re.DOTALL)
 
 

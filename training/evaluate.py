@@ -12,6 +12,7 @@ from random import Random
 from time import process_time
 
 from corpus import HISTORIES, LABEL_MARKS, RELATION_MARKS, Mark, Message, Person, people
+from examples import said_alone
 from nearness import nearest
 
 from mindgraph.distill.extraction import Extract, Turn, extract
@@ -143,10 +144,19 @@ def measure_gate(gate: Gate, held_out: list[Person]) -> None:
         print(f"{part:<22} {count[part] / count[whole]:.3f} of {count[whole]}")
 
 
+def measure_facts_said_alone(gate: Gate, held_out: list[Person]) -> None:
+    texts = [text for person in held_out for text in said_alone(person)]
+    lost = [text for text, found in zip(texts, extract(gate, [*map(Turn, texts)]), strict=True) if not found]
+    for text in lost:
+        miss(f"missed {text!r}")
+    print(f"{'kept when said alone':<22} {1 - len(lost) / len(texts):.3f} of {len(texts)}")
+
+
 if __name__ == "__main__":
     held_out = [person for person in people() if person.held_out]
     print(f"{len(held_out)} people")
     gate = Gate.load()
     measure_gate(gate, held_out)
+    measure_facts_said_alone(gate, held_out)
     measure_judge(Judge.load(), held_out)
     measure_timelines(Judge.load(), held_out)

@@ -1,10 +1,22 @@
 """One epoch's examples: those written out in the data, and those that follow from its labels."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from corpus import DENSE, HISTORIES, LABEL_MARKS, RELATION_MARKS, Marked, Message, Person, Thread
+from corpus import (
+    DENSE,
+    GATE_ONLY,
+    HISTORIES,
+    LABEL_MARKS,
+    RELATION_MARKS,
+    Mark,
+    Marked,
+    Message,
+    Person,
+    Thread,
+)
 from nearness import nearest
 from rivals import with_rivals
 
@@ -16,6 +28,8 @@ from mindgraph.language.pieces import Piece, Vocabulary
 IGNORED = -100
 SIGNALS = {1: 0.25, 2: 0.6, 3: 0.9}
 _ACROSS_THREADS = {"R": 0.9, "=": 0.4, "S": 0.15, "E": 0.15}
+_SAID_ALONE_SHARE = 0.16
+_ONE_CLAUSE = re.compile(r"(?!.*\b(?:and|but|so|it|he|she|they)\b)(?:[^\s,;:.?]+ ){1,8}[^\s,;:?]+", re.I)
 
 Pair = tuple[str, str, str]  # earlier, later, and the marks of which any is right
 Tag = tuple[int, int, float]  # role, label, signal
@@ -47,6 +61,31 @@ def epoch(
             yield Example(ids, (earlier, later), relations=[mark in marks for mark in RELATION_MARKS])
         for message in person.messages:
             yield from _tagged(message, person, vocabulary, random)
+
+
+def gate_epoch(people: list[Person], vocabulary: Vocabulary, random: Random) -> Iterator[Example]:
+    """The messages, and facts said alone: most short messages are chatter, and brevity must not decide."""
+    for person in people:
+        for message in person.messages * (2 if person.set_name == GATE_ONLY else 1):
+            yield from _tagged(message, person, vocabulary, random)
+        for text in said_alone(person):
+            if random.random() < _SAID_ALONE_SHARE:
+                yield _as_one_span(_restyled(text, random), vocabulary)
+
+
+def said_alone(person: Person) -> Iterator[str]:
+    """The statements that are short enough to be a whole message with one fact."""
+    for thread in person.threads:
+        lines = [thread.earlier, *(text for mark, text in thread.later if mark == "R")]
+        yield from filter(_ONE_CLAUSE.fullmatch, lines)
+
+
+def _as_one_span(text: str, vocabulary: Vocabulary) -> Example:
+    """Its kind and signal are not known."""
+    pieces = vocabulary.pieces(text)
+    tags = _tags(Marked(text, [Mark("f", 2, 0, len(text.rstrip(".!")))]), pieces)
+    roles = [(role, IGNORED, 0.0) for role, _, _ in tags]
+    return Example(frame(pieces), (text,), tags=[UNTAGGED, *roles, UNTAGGED])
 
 
 def pairs(person: Person, random: Random) -> Iterator[Pair]:

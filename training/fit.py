@@ -46,21 +46,29 @@ def batches(examples: Iterable[Example]) -> Iterator[list[Example]]:
     yield batch
 
 
-def forward(network: Network, words: WordVectors, batch: list[Example]) -> tuple[Tensor, ...]:
+def inputs(words: WordVectors, batch: list[Example]) -> tuple[Tensor, Tensor]:
     length = len(batch[-1].ids)
     ids = np.array([example.ids + [0] * (length - len(example.ids)) for example in batch])
     vectors = torch.from_numpy(words.rows(ids.ravel().tolist())).view(*ids.shape, -1)
-    return network(vectors, torch.from_numpy(ids > 0))
+    return vectors, torch.from_numpy(ids > 0)
 
 
 def losses(network: Network, words: WordVectors, batch: list[Example]) -> tuple[Tensor, Tensor]:
     """For each example: what to descend, and how wrong the model still is about it."""
-    relation, role, label, signal = forward(network, words, batch)
+    relation, role, label, signal = network(*inputs(words, batch))
     is_pair = torch.tensor([example.relations is not None for example in batch])
     allowed = torch.tensor([example.relations or [True] * relation.shape[1] for example in batch])
     odds = relation.log_softmax(-1)
     judging = -odds.masked_fill(~allowed, -1e4).logsumexp(-1)
+    placing, naming = tagging_losses(batch, role, label, signal)
+    total = judging - SMOOTHING * odds.mean(-1) * is_pair + TAGGING_WEIGHT * (placing + naming)
+    return total, (judging + placing + naming / 2).detach()
 
+
+def tagging_losses(
+    batch: list[Example], role: Tensor, label: Tensor, signal: Tensor
+) -> tuple[Tensor, Tensor]:
+    """For each example: of where its spans lie, and of their kinds and signals."""
     length = role.shape[1]
     tags = torch.tensor([((example.tags or []) + [UNTAGGED] * length)[:length] for example in batch])
     roles, labels, signals = tags[..., 0].long(), tags[..., 1].long(), tags[..., 2]
@@ -68,12 +76,8 @@ def losses(network: Network, words: WordVectors, batch: list[Example]) -> tuple[
     placing = functional.cross_entropy(role.mT, roles, ROLE_WEIGHTS, reduction="none").sum(1)
     placing = placing / (4 * (roles != IGNORED).sum(1).clamp(min=1).sqrt())
     naming = functional.cross_entropy(label.mT, labels, reduction="none", label_smoothing=SMOOTHING)
-    naming = (0.3 * naming + 2 * (signal.sigmoid() - signals) ** 2 * in_span).sum(1) / in_span.sum(1).clamp(
-        min=1
-    )
-
-    total = judging - SMOOTHING * odds.mean(-1) * is_pair + TAGGING_WEIGHT * (placing + naming)
-    return total, (judging + placing + naming / 2).detach()
+    naming = 0.3 * naming + 2 * (signal.sigmoid() - signals) ** 2 * in_span
+    return placing, naming.sum(1) / in_span.sum(1).clamp(min=1)
 
 
 @torch.no_grad()

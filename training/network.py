@@ -66,14 +66,20 @@ class Network(nn.Module):
 
     def forward(self, words: Tensor, present: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Logits of relation, role, label and signal."""
+        whole, pieces = self.encode(words, present)
+        return self.relation(functional.gelu(self.pool(whole))), *self.tags(pieces)
+
+    def encode(self, words: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
+        """What the judge's head reads of each input, and the gate's of each piece."""
         padding = torch.where(present, 0.0, -1e4)[None, :, None, :]
         states = [self.word_norm(words)]
         for layer in self.layers:
             states.append(layer(states[-1], padding))
-        relation = self.relation(functional.gelu(self.pool(states[-1][:, 0])))
-        tags = self.tag(functional.gelu(self.tag_hidden(torch.cat([states[n] for n in TAGGED_LAYERS], -1))))
-        role, label, signal = tags.split([ROLES, LABELS, 1], -1)
-        return relation, role, label, signal[..., 0]
+        return states[-1][:, 0], torch.cat([states[n] for n in TAGGED_LAYERS], -1)
+
+    def tags(self, pieces: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        role, label, signal = self.tag(functional.gelu(self.tag_hidden(pieces))).split([ROLES, LABELS, 1], -1)
+        return role, label, signal[..., 0]
 
 
 # The top layers of an inference model know little about single words, so tagging reads lower ones.

@@ -12,9 +12,10 @@ from random import Random
 
 import torch
 from corpus import DENSE, HISTORIES, people
-from examples import epoch
+from examples import epoch, gate_epoch
 from export import export, export_english
 from fit import errors_of, fit_epoch, optimiser_for
+from gate_head import encoded, fit_gate_head
 from network import pretrained
 
 from mindgraph.language.backbone import BASE_FILES, BASE_REPOSITORY, ENCODER_ASSET, WordVectors
@@ -99,6 +100,10 @@ def main() -> None:
         torch.save((number, errors, network.state_dict(), optimiser.state_dict()), checkpoint(number))
 
     network.load_state_dict(mean_weights(SHIPPED))
+    torch.manual_seed(SEED)
+    random = Random(SEED)
+    examples = list(gate_epoch([person for person in people() if not person.held_out], vocabulary, random))
+    fit_gate_head(network, encoded(network, words, examples), random)
     export(network, asset(ENCODER_ASSET), TEMPERATURE)
     export_english(base / "tokenizer.json", asset(WORDS_ASSET))
 

@@ -55,6 +55,20 @@ def test_nothing_comes_of_requests_fiction_pastes_or_other_languages(gate, messa
     assert texts(gate, message) == []
 
 
+@pytest.mark.parametrize(
+    "fact", ["I'm vegetarian", "My dad has diabetes", "I moved to Lisbon", "I play the cello"]
+)
+def test_a_few_words_that_state_a_fact_are_kept(gate, fact):
+    assert texts(gate, f"{fact}.") == [fact]
+
+
+@pytest.mark.parametrize(
+    "chatter", ["I'm so sleepy.", "I reloaded the page.", "Speak soon.", "it is still too wide"]
+)
+def test_a_few_words_of_chatter_are_not(gate, chatter):
+    assert texts(gate, chatter) == []
+
+
 def test_the_span_points_into_the_message(gate):
     message = "```\nx = 1\n```\nWhy does this fail? Our backend is written in Elixir."
     (found,) = extract(gate, [Turn(message, None)])[0]

@@ -13,7 +13,7 @@ from mindgraph.model.memories import Kind
 
 __all__ = ["Extract", "Turn", "classify", "extract"]
 
-_WORTH_KEEPING = 0.7
+_WORTH_KEEPING = 0.65
 _MIDDLING_SIGNAL = 0.6
 _MOMENTARY = 0.4
 
