@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from mindgraph.language.reranker import Reranker
@@ -24,3 +26,13 @@ def test_either_budget_cuts_the_list_short(reranker):
 
 def test_odd_texts_are_scored(reranker):
     assert len(reranker.score("why " * 900, ["", "\ud83d", "word " * 9000], tokens=800, seconds=60)) == 3
+
+
+def test_the_pace_is_learnt_from_several_long_readings():
+    reranker = Reranker.load()
+    for _ in range(6):
+        reranker.score(QUESTION, PASSAGES, tokens=500, seconds=60)
+    assert reranker.tokens_a_second == math.inf
+    for _ in range(6):
+        reranker.score(QUESTION, PASSAGES * 7, tokens=500, seconds=60)
+    assert 0 < reranker.tokens_a_second < math.inf

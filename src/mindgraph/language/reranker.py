@@ -2,7 +2,9 @@
 
 import math
 import os
+import statistics
 import time
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
@@ -15,6 +17,7 @@ from mindgraph.language.embedder import tokenizable, worker_count
 
 REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _MOST_TOKENS = 256  # of one pair
+_PACED_READINGS = 9
 
 
 class Reranker:
@@ -28,6 +31,7 @@ class Reranker:
         self._session = session
         self._tokenizer = tokenizer
         self._pool = ThreadPoolExecutor(worker_count(), thread_name_prefix="reranker")
+        self._paces: deque[float] = deque(maxlen=_PACED_READINGS)  # tokens a second
 
     @classmethod
     def load(cls, progress: hub.DownloadProgress | None = None) -> "Reranker":
@@ -48,9 +52,15 @@ class Reranker:
         tokenizer.enable_truncation(_MOST_TOKENS)
         return cls(session, tokenizer)
 
+    @property
+    def tokens_a_second(self) -> float:
+        """As this machine has read lately. Infinite until there is enough to go by."""
+        paces = self._paces.copy()
+        return statistics.median(paces) if len(paces) > _PACED_READINGS // 2 else math.inf
+
     def score(self, question: str, passages: Sequence[str], *, tokens: int, seconds: float) -> list[float]:
         """Logits, from about -11 to 11, for as many of the first passages as both budgets allow."""
-        deadline = time.monotonic() + seconds
+        began = time.monotonic()
         pairs = []
         for passage in passages:
             pair = self._tokenizer.encode(tokenizable(question), tokenizable(passage))
@@ -61,8 +71,11 @@ class Reranker:
         # The best go first, in case time runs out, and the shortest last, so that the workers end together.
         order, half = list(range(len(pairs))), len(pairs) // 2
         order[half:] = sorted(order[half:], key=lambda n: -len(pairs[n]))
-        runs = {n: self._pool.submit(self._run, pairs[n], deadline) for n in order}
-        return list(takewhile(math.isfinite, (runs[n].result() for n in sorted(runs))))
+        runs = {n: self._pool.submit(self._run, pairs[n], began + seconds) for n in order}
+        logits = list(takewhile(math.isfinite, (runs[n].result() for n in sorted(runs))))
+        if (read := sum(map(len, pairs[: len(logits)]))) > _MOST_TOKENS:  # less may have had one worker only
+            self._paces.append(read / max(time.monotonic() - began, 1e-3))
+        return logits
 
     def _run(self, pair: Any, deadline: float) -> float:
         if time.monotonic() >= deadline:

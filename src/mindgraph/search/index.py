@@ -1,6 +1,7 @@
 """The search index: held in memory only, and filled from the store at each start."""
 
 import threading
+import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
@@ -89,6 +90,7 @@ class Index:
         shelves = [shelf for type in _SCOPES[query.scope] if (shelf := self._shelves[type]).size]
         if not shelves or query.limit < 1 or not any(map(str.isalnum, query.text)):
             return []
+        began = time.monotonic()
         question = read_question(query, shelves, context.embedder, self._pool)
         gathered = [Candidates(shelf, query, question, self._pool) for shelf in shelves]
         for candidates in gathered:
@@ -100,5 +102,5 @@ class Index:
         ]
         matches.sort(key=lambda match: -match.score)
         reranker = context.reranker if query.rerank and question.english else None
-        matches = rerank(matches, question, context, reranker)
+        matches = rerank(matches, question, context, reranker, began)
         return choose(matches, question, query.limit)

@@ -1,5 +1,6 @@
 """Reads the texts at the head of the ranking, and orders it again."""
 
+import time
 from collections.abc import Mapping, Sequence
 
 from mindgraph.language.reranker import Reranker
@@ -13,26 +14,28 @@ _LOGIT = 0.02
 _BESIDE_THE_POINT = 0.4  # what is left of such a memory's score
 
 _HEAD = 30
-_TOKENS = 1_400  # the budget that binds, so that a busy machine gives the same answer
-_SECONDS = 2.0  # the one for a machine that is very slow
+_BUDGET_SECONDS = 0.24  # for the whole search
+# Coarse, so that a question asked twice is seldom read to another depth. Fewer would cost too much recall.
+_TOKEN_STEPS = (800, 1_100, 1_400)
+_DEADLINE_SECONDS = 2.0  # for a machine that is very slow
 _QUESTION_CHARACTERS = 300
 _LEAD_IN_CHARACTERS = 120
 _STANDS_ALONE = 400  # characters; a passage so long needs no lead-in
 
 
 def rerank(
-    matches: list[Match], question: Question, context: Context, reranker: Reranker | None
+    matches: list[Match], question: Question, context: Context, reranker: Reranker | None, began: float
 ) -> list[Match]:
-    """`matches` come and go best first."""
+    """`matches` come and go best first. `began` is the search's start, by the monotonic clock."""
     head = matches[:_HEAD]
     asks = is_question(question.text)
     memories = [match for match in head if asks and match.shelf.type == "memory" and match.lead_in == NO_ROW]
     texts = _Texts(head if reranker else memories, context)
     if reranker:
         readings = [texts.with_lead_in(match) for match in head]
-        logits = reranker.score(
-            question.text[:_QUESTION_CHARACTERS], readings, tokens=_TOKENS, seconds=_SECONDS
-        )
+        asked = question.text[:_QUESTION_CHARACTERS]
+        tokens = token_budget(reranker.tokens_a_second, spent=time.monotonic() - began)
+        logits = reranker.score(asked, readings, tokens=tokens, seconds=_DEADLINE_SECONDS)
         worst = min(logits, default=0.0)  # which those beyond the budget count as
         for match, logit in zip(head, logits, strict=False):
             match.logit = logit
@@ -41,6 +44,11 @@ def rerank(
         if is_beside_the_point(texts.passage(match.shelf, match.passage), question.text, match.has_the_words):
             match.score *= _BESIDE_THE_POINT
     return sorted(matches, key=lambda match: -match.score)
+
+
+def token_budget(tokens_a_second: float, *, spent: float) -> int:
+    affordable = tokens_a_second * (_BUDGET_SECONDS - spent)
+    return max((tokens for tokens in _TOKEN_STEPS if tokens <= affordable), default=_TOKEN_STEPS[0])
 
 
 class _Texts:
