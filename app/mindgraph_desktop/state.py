@@ -151,7 +151,7 @@ class State(QObject):
             self.refresh()
         elif event["type"] in ("changed", "watching"):
             self._refresh_soon()
-        elif event["type"] in ("agents", "sync"):
+        elif event["type"] in ("agents", "names", "sync"):
             self.changed.emit()
 
     def _refresh_soon(self) -> None:

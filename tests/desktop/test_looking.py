@@ -132,6 +132,15 @@ def test_a_scene_that_is_slow_to_come_is_announced(open_window, owner, monkeypat
     assert "meanwhile" not in words(window)
 
 
+def test_an_open_topic_map_gains_a_name_that_is_found_after_its_memory_arrived(window, owner):
+    space = window.workspace
+    space.open_page(space.topics)
+    until(lambda: owner.call("catch_up")["finished"] and window.state.runner.is_idle)
+    kept = owner.call("remember", text="My cousin Matilda keeps bees")
+    until(lambda: any("Matilda" in chip.accessibleName() for chip in space.topics.map.chips.values()))
+    owner.call("forget", id=kept["id"])
+
+
 def test_the_topic_map_follows_the_slider(window, owner):
     owner.call("remember", text="The kiln has a new element", at="2025-10-01", project="Pottery")
     owner.call("remember", text="The loom is warped with linen", project="Weaving")

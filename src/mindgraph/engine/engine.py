@@ -42,7 +42,7 @@ class Engine:
         self.distilling = Distilling(store, writer, models)
         self.reconciling = Reconciling(store, writer, models)
         self.grouping = Grouping(store, writer, models)
-        self.noticing = Noticing(store, writer)
+        self.noticing = Noticing(store, writer, events)
         self.learning = Learning(store, writer, models)
         self.dreaming = Dreaming(store, writer, models)
         self.hooks = Hooks(profile, store, writer, events)

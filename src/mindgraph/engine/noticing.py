@@ -11,6 +11,7 @@ from mindgraph.distill.entities.spotting import spot
 from mindgraph.distill.extraction.pasted import typed_passages
 from mindgraph.engine.change import Change
 from mindgraph.engine.embedding import wordings
+from mindgraph.engine.events import Events
 from mindgraph.engine.writer import Writer
 from mindgraph.model.entities import EntityKind, Form
 from mindgraph.store import Store
@@ -27,20 +28,28 @@ _GRAPH_SECONDS = 300
 
 
 class Noticing:
-    def __init__(self, store: Store, writer: Writer) -> None:
+    def __init__(self, store: Store, writer: Writer, events: Events) -> None:
         self._store = store
         self._writer = writer
+        self._events = events
         self._entities = store.table(Entities)
         self._candidates = store.table(Candidates)
         self._forms: dict[int, Form] = {}
         self._reworded: dict[str, int] = {}
         # Both start true, since the last owner may have stopped halfway.
         self._are_names_stale = self._is_graph_stale = True
+        self._has_news = False
         self._measured = (0.0, 0)  # when, and at what size
         writer.observe(self._note)
 
     def some_statements(self) -> bool:
-        return self._read_some() or self._join_names() or self._measure_graph()
+        if self._read_some() or self._join_names():
+            self._has_news = True
+            return True
+        if self._has_news:  # a window has long since redrawn for the write that brought these names
+            self._has_news = False
+            self._events.publish("names")
+        return self._measure_graph()
 
     def _note(self, change: Change) -> None:
         self._are_names_stale |= bool(change.gone_memories or change.erased_messages)
